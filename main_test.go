@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -33,6 +34,37 @@ func TestScripts(t *testing.T) {
 			return err == nil || os.Getenv("CI") != "", nil
 		},
 	})
+}
+
+// The scripts in testdata/released pass with commit 65f005e, and must with every later one. UPDATE leaves them alone.
+func TestWhatWasReleasedKeepsWorking(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/released",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "has-keys": hasKeys},
+	})
+}
+
+// hasKeys checks that JSON has each key, in some item of any list on the way: has-keys FILE a.b...
+func hasKeys(ts *testscript.TestScript, _ bool, args []string) {
+	for _, key := range args[1:] {
+		if !hasKey([]byte(ts.ReadFile(args[0])), strings.Split(key, ".")) {
+			ts.Fatalf("%s lacks the key %s", args[0], key)
+		}
+	}
+}
+
+func hasKey(value json.RawMessage, keys []string) bool {
+	var (
+		items  []json.RawMessage
+		fields map[string]json.RawMessage
+	)
+	switch {
+	case len(keys) == 0:
+		return value != nil
+	case json.Unmarshal(value, &items) == nil:
+		return slices.ContainsFunc(items, func(item json.RawMessage) bool { return hasKey(item, keys) })
+	}
+	return json.Unmarshal(value, &fields) == nil && hasKey(fields[keys[0]], keys[1:])
 }
 
 // exits runs podplace and checks its exit code: exits CODE ARG...
