@@ -33,6 +33,7 @@ e2e:
 
 acceptance: build
 	python3 ../shared/acceptance.py bin/podplace
+	python3 ../shared/scenarios.py bin/podplace explain
 
 # Mike Farah's yq must be the first yq on PATH.
 bench: build

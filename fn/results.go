@@ -3,11 +3,10 @@ package fn
 import (
 	"slices"
 
+	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/tree"
-	"podplace.dev/podplace/internal/typed"
 )
 
 // maxResults keeps a ResourceList within the limits of one document. Standard error has every finding.
@@ -15,40 +14,63 @@ const maxResults = 10_000
 
 // result is an entry of a ResourceList's results, as the KRM function specification has it.
 type result struct {
-	Message     string           `json:"message"`
-	Severity    finding.Severity `json:"severity"`
-	ResourceRef finding.Resource `json:"resourceRef,omitzero"`
-	Field       resultPath       `json:"field,omitzero"`
-	File        resultPath       `json:"file,omitzero"`
-	Tags        resultTags       `json:"tags"`
+	Message     string            `json:"message"`
+	Severity    finding.Severity  `json:"severity"`
+	ResourceRef resourceRef       `json:"resourceRef,omitzero"`
+	Field       resultField       `json:"field,omitzero"`
+	File        resultFile        `json:"file,omitzero"`
+	Tags        map[string]string `json:"tags"`
 }
 
-type resultPath struct {
+type resourceRef struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+}
+
+type resultField struct {
 	Path string `json:"path"`
 }
 
-type resultTags struct {
-	Code      finding.Code `json:"code"`
-	Component string       `json:"component,omitempty"`
+type resultFile struct {
+	Path  string `json:"path"`
+	Index int    `json:"index"`
 }
 
-// withResults adds findings to those that earlier functions left in the list.
-func withResults(list *yaml.Node, findings finding.List) *yaml.Node {
-	earlier := tree.Items(tree.Get(list, "results"))
-	results := slices.Clone(earlier)
+func results(findings finding.List) []result {
+	var all []result
 	for _, f := range mostSevere(findings) {
 		// kpt shows the message but not the tags, and shows it as it is.
-		message := finding.Printable(string(f.Code) + ": " + f.Message)
-		n := typed.Encode(result{message, f.Severity, f.Resource, resultPath{f.Field}, resultPath{f.File}, resultTags{f.Code, f.Component}})
-		if !slices.ContainsFunc(earlier, func(e *yaml.Node) bool { return tree.Equal(e, n) }) {
-			results = append(results, n)
+		message, tags := finding.Printable(f.Message), map[string]string{"code": string(f.Code)}
+		if f.Severity != finding.Info {
+			message = string(f.Code) + ": " + message
+		}
+		if f.Component != "" {
+			tags["component"] = f.Component
+		}
+		all = append(all, result{
+			message, f.Severity, resourceRef(f.Resource), resultField{f.Field}, resultFile{f.File, f.Index}, tags,
+		})
+	}
+	return all
+}
+
+func (r result) forFramework() *framework.Result {
+	out := &framework.Result{Message: r.Message, Severity: framework.Severity(r.Severity), Tags: r.Tags}
+	if ref := r.ResourceRef; ref != (resourceRef{}) {
+		out.ResourceRef = &yaml.ResourceIdentifier{
+			TypeMeta: yaml.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind},
+			NameMeta: yaml.NameMeta{Namespace: ref.Namespace, Name: ref.Name},
 		}
 	}
-	draft := tree.Draft{Root: list}
-	if len(results) > len(earlier) {
-		draft.Set(tree.Keys("results"), tree.List(results...))
+	if r.Field.Path != "" {
+		out.Field = &framework.Field{Path: r.Field.Path}
 	}
-	return draft.Root
+	if r.File.Path != "" {
+		out.File = &framework.File{Path: r.File.Path, Index: r.File.Index}
+	}
+	return out
 }
 
 // mostSevere returns up to maxResults findings, and drops no error for a warning.

@@ -102,6 +102,7 @@ func TestAReleasedProgramKeepsWorking(t *testing.T) {
 	}
 }
 
+//nolint:staticcheck // Spec.Check is deprecated, and must still work.
 func TestReleasedMethodsKeepWorking(t *testing.T) {
 	spec := transformer.Spec{Rules: []transformer.Rule{{Preset: "none"}}}
 	_, err := transformer.New(transformer.Config{Spec: spec})

@@ -14,8 +14,10 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/shorthand"
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/validate"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 //go:embed kinds/*.yaml
@@ -25,7 +27,7 @@ const builtinFile = "builtin"
 
 // An Entry is a Kind that is ready for use.
 type Entry struct {
-	Kind
+	v1alpha1.Kind
 	// Builtin kinds hold plain pod specs, so one with no containers is a patch.
 	Builtin bool
 	// EmbeddedPath is Embedded, parsed.
@@ -65,14 +67,11 @@ func mustLoad(ecosystem string, text []byte) []*Entry {
 	if err := yaml.Unmarshal(text, &document); err != nil {
 		panic(fmt.Sprintf("catalog %s: %v", ecosystem, err))
 	}
-	var kinds []Kind
-	check := placement.Checker{Problems: placement.Strict.Decode(document.Content[0], nil, &kinds)}
-	entries := compile(&check, nil, kinds)
+	var kinds []v1alpha1.Kind
+	check := validate.Checker{Problems: shorthand.Strict.Decode(document.Content[0], nil, &kinds)}
+	entries := compile(&check, nil, kinds, func(v1alpha1.Kind) bool { return ecosystem == builtinFile })
 	if len(check.Problems) > 0 {
 		panic(fmt.Sprintf("catalog %s: %v", ecosystem, check.Problems))
-	}
-	for _, e := range entries {
-		e.Builtin = ecosystem == builtinFile
 	}
 	return entries
 }
@@ -87,13 +86,13 @@ type Catalog struct {
 type groupKind struct{ group, kind string }
 
 // New returns the catalog with kinds added. What is wrong with them goes to check.
-func New(check *placement.Checker, at tree.Path, kinds []Kind) *Catalog {
-	c := &Catalog{own: compile(check, at, kinds)}
+func New(check *validate.Checker, at tree.Path, kinds []v1alpha1.Kind) *Catalog {
+	c := &Catalog{}
+	c.own = compile(check, at, kinds, func(k v1alpha1.Kind) bool {
+		return slices.ContainsFunc(c.embedded(k.Group, k.Kind), func(e *Entry) bool { return e.Builtin })
+	})
 	// Of two entries for one kind, the later one wins.
 	slices.Reverse(c.own)
-	for _, e := range c.own {
-		e.Builtin = slices.ContainsFunc(c.embedded(e.Group, e.Kind.Kind), func(b *Entry) bool { return b.Builtin })
-	}
 	return c
 }
 
@@ -101,7 +100,8 @@ func New(check *placement.Checker, at tree.Path, kinds []Kind) *Catalog {
 func (c *Catalog) Lookup(group, version, kind, name string) *Entry {
 	for _, entries := range [][]*Entry{c.own, c.embedded(group, kind)} {
 		for _, e := range entries {
-			if e.covers(group, kind) && (e.Name == "" || e.Name == name) && (len(e.Versions) == 0 || slices.Contains(e.Versions, version)) {
+			if e.covers(group, kind) && (e.Name == "" || e.Name == name) &&
+				(len(e.Versions) == 0 || slices.Contains(e.Versions, version)) {
 				return e
 			}
 		}
@@ -121,10 +121,32 @@ func (c *Catalog) Versions(group, kind string) []string {
 	return slices.Compact(versions)
 }
 
-// IsLookAlike reports whether a whole group of kinds is known not to place
-// pods. It reads all of the catalog, so ask only about a kind that Lookup lacks.
+// IsLookAlike reports whether a whole group of kinds is known to have no pods.
 func (c *Catalog) IsLookAlike(group, kind string) bool {
-	return slices.ContainsFunc(c.All(), func(e *Entry) bool { return len(e.Components) == 0 && e.Name == "" && e.covers(group, kind) })
+	return slices.ContainsFunc(slices.Concat(c.own, wildcardEntries()), func(e *Entry) bool {
+		return len(e.Components) == 0 && e.Name == "" && e.covers(group, kind)
+	})
+}
+
+// wildcardEntries are those of the files that have an entry for every kind of a group.
+var wildcardEntries = sync.OnceValue(func() []*Entry {
+	var entries []*Entry
+	for _, f := range files() {
+		if strings.Contains(f.text, `kind: "*"`) {
+			entries = append(entries, f.entries()...)
+		}
+	}
+	return entries
+})
+
+// IsKubernetesGroup reports whether an API group is built into Kubernetes.
+func IsKubernetesGroup(group string) bool {
+	name, official := strings.CutSuffix(group, ".k8s.io")
+	return !strings.Contains(group, ".") || official && slices.Contains([]string{
+		"admissionregistration", "apiextensions", "apiregistration", "authentication", "authorization", "certificates",
+		"coordination", "discovery", "events", "flowcontrol.apiserver", "networking", "node", "rbac.authorization",
+		"resource", "scheduling", "storage",
+	}, name)
 }
 
 // All returns every entry: the config's, then the embedded ones by file.
@@ -176,14 +198,16 @@ func (e *Entry) ComponentNames() []string {
 	return names
 }
 
-// Spelled returns the entry's Kind with the path of each field written out, where podFields stood for them.
-func (e *Entry) Spelled() Kind {
+// Expanded returns the entry's Kind with the path of each field written out, where podFields stood for them.
+func (e *Entry) Expanded() v1alpha1.Kind {
 	kind := e.Kind
 	kind.Components = slices.Clone(kind.Components)
 	for i, p := range e.parts {
 		if c := &kind.Components[i]; c.PodFields != "" {
-			c.PodFields, c.Tolerations = "", p.fields[placement.Tolerations].String()
-			c.NodeSelector, c.NodeAffinity = p.fields[placement.NodeSelector].String(), p.fields[placement.NodeAffinity].String()
+			c.PodFields = ""
+			for f, path := range ownPaths(c) {
+				*path = p.fields[f].String()
+			}
 		}
 	}
 	return kind

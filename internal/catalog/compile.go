@@ -6,11 +6,13 @@ import (
 
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/validate"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// A part is a Component with its paths parsed and its shorthands spelled out.
+// A part is a Component with its paths parsed and its shorthands expanded.
 type part struct {
-	*Component
+	component        *v1alpha1.Component
 	root, nameFrom   tree.Path
 	when             []condition
 	fields, inherits placement.ByField[tree.Path]
@@ -21,61 +23,60 @@ type condition struct {
 	path    tree.Path
 	value   *string
 	negated bool
-	// switches says that the component goes when the path does, as no namesake takes its place.
+	// switches says that the component goes when the path does, as no other of its name takes its place.
 	switches bool
 }
 
-// podFields are the paths of the fields below a pod spec.
-var podFields = placement.ByField[tree.Path]{
-	placement.Tolerations:  tree.Keys("tolerations"),
-	placement.NodeSelector: tree.Keys("nodeSelector"),
-	placement.NodeAffinity: tree.Keys("affinity", "nodeAffinity"),
-}
-
-func (p Paths) byField() placement.ByField[string] {
-	return placement.ByField[string]{placement.Tolerations: p.Tolerations, placement.NodeSelector: p.NodeSelector, placement.NodeAffinity: p.NodeAffinity}
-}
-
-// Placement returns the values, which may be nil, as a placement.
-func (v *Values) Placement() placement.Placement {
-	if v == nil {
-		return placement.Placement{}
+// ownPaths returns the keys of a component that give each field's path.
+func ownPaths(c *v1alpha1.Component) placement.ByField[*string] {
+	return placement.ByField[*string]{
+		placement.Tolerations:  &c.Tolerations,
+		placement.NodeSelector: &c.NodeSelector,
+		placement.NodeAffinity: &c.NodeAffinity,
 	}
-	return placement.Placement{Tolerations: v.Tolerations, NodeSelector: v.NodeSelector}.WithAffinity(v.NodeAffinity)
 }
 
-// States reports whether the values, which may be nil, give field f, even as empty.
-func (v *Values) States(f placement.Field) bool {
-	return v != nil && (v.Placement().Has(f) || f == placement.NodeAffinity && v.NodeAffinity != nil)
+func inheritedPaths(p *v1alpha1.Paths) placement.ByField[string] {
+	return placement.ByField[string]{
+		placement.Tolerations:  p.Tolerations,
+		placement.NodeSelector: p.NodeSelector,
+		placement.NodeAffinity: p.NodeAffinity,
+	}
 }
 
-type compiler struct{ *placement.Checker }
+type compiler struct {
+	check *validate.Checker
+	// builtin says that the entry's pod specs are Kubernetes' own, and so have every field.
+	builtin bool
+}
 
-func compile(check *placement.Checker, at tree.Path, kinds []Kind) []*Entry {
-	c := compiler{check}
-	var entries []*Entry
+func compile(check *validate.Checker, at tree.Path, kinds []v1alpha1.Kind, builtin func(v1alpha1.Kind) bool) []*Entry {
+	entries := make([]*Entry, len(kinds))
 	for i, kind := range kinds {
-		at, e := at.Item(i), &Entry{Kind: kind}
-		switch {
-		case kind.Kind == "":
-			c.Fail(at, "an entry needs a kind")
-		case strings.Contains(kind.Group, "/"):
-			c.Fail(at.Key("group"), "give the group without a version; versions go in versions")
-		case strings.Contains(kind.Group+kind.Kind, "*") && len(kind.Components) > 0:
-			c.Fail(at, "only an entry with no components may have a * in its group or kind")
-		}
-		e.EmbeddedPath = c.path(at, kind.Embedded, "embedded")
-		if throughLastWildcard(e.EmbeddedPath) != nil {
-			c.Fail(at.Key("embedded"), "this path cannot hold [] or *")
-		}
-		for j := range kind.Components {
-			e.parts = append(e.parts, c.part(at.Key("components").Item(j), &kind.Components[j]))
-		}
-		markSwitches(e.parts)
-		c.checkOverlap(at, e.parts)
-		entries = append(entries, e)
+		entries[i] = compiler{check, builtin(kind)}.entry(at.Item(i), kind)
 	}
 	return entries
+}
+
+func (c compiler) entry(at tree.Path, kind v1alpha1.Kind) *Entry {
+	switch {
+	case kind.Kind == "":
+		c.check.Fail(at, "an entry needs a kind")
+	case strings.Contains(kind.Group, "/"):
+		c.check.Fail(at.Key("group"), "give the group without a version; versions go in versions")
+	case strings.Contains(kind.Group+kind.Kind, "*") && len(kind.Components) > 0:
+		c.check.Fail(at, "only an entry with no components may have a * in its group or kind")
+	}
+	e := &Entry{Kind: kind, Builtin: c.builtin, EmbeddedPath: c.path(at, kind.Embedded, "embedded")}
+	if throughLastWildcard(e.EmbeddedPath) != nil {
+		c.check.Fail(at.Key("embedded"), "this path cannot hold [] or *")
+	}
+	for i := range kind.Components {
+		e.parts = append(e.parts, c.part(at.Key("components").Item(i), &kind.Components[i]))
+	}
+	markSwitches(e.parts)
+	c.checkOverlap(at, e.parts)
+	return e
 }
 
 // checkOverlap refuses paths by which one field would be written into another. Components may share a field.
@@ -91,7 +92,8 @@ func (c compiler) checkOverlap(at tree.Path, parts []part) {
 			path := p.fields[f]
 			for n := 1; n <= len(path); n++ {
 				if other, taken := holds[path[:n].String()]; taken && (other != f || n < len(path)) {
-					c.Fail(at.Key("components").Item(i).Key(f.String()), "%s holds the %s; give each field a path of its own", path[:n], other)
+					c.check.Fail(at.Key("components").Item(i).Key(f.String()),
+						"%s holds the %s; give each field a path of its own", path[:n], other)
 				}
 			}
 		}
@@ -102,7 +104,8 @@ func markSwitches(parts []part) {
 	for _, p := range parts {
 		for i, w := range p.when {
 			p.when[i].switches = !w.negated && !slices.ContainsFunc(parts, func(other part) bool {
-				return other.Name == p.Name && slices.Contains(other.When, "!"+p.When[i])
+				return other.component.Name == p.component.Name &&
+					slices.Contains(other.component.When, "!"+p.component.When[i])
 			})
 		}
 	}
@@ -115,38 +118,39 @@ func (c compiler) path(at tree.Path, text string, keys ...string) tree.Path {
 	}
 	path, err := tree.ParsePath(text)
 	if err != nil {
-		c.Fail(at.Key(keys...), "%v", err)
+		c.check.Fail(at.Key(keys...), "%v", err)
 	}
 	return path
 }
 
-func (c compiler) part(at tree.Path, component *Component) part {
-	p := part{Component: component, root: c.path(at, component.Root, "root"), nameFrom: c.path(at, component.NameFrom, "nameFrom")}
+func (c compiler) part(at tree.Path, component *v1alpha1.Component) part {
+	p := part{component: component}
+	p.root, p.nameFrom = c.path(at, component.Root, "root"), c.path(at, component.NameFrom, "nameFrom")
 	base := c.path(at, component.PodFields, "podFields")
 	if component.PodSpec != "" {
 		if base != nil || p.root != nil {
-			c.Fail(at.Key("podSpec"), "podSpec stands for root and podFields; give it or them")
+			c.check.Fail(at.Key("podSpec"), "podSpec stands for root and podFields; give it or them")
 		}
 		base = c.path(at, component.PodSpec, "podSpec")
 		p.root = base
 	}
-	own := Paths{component.Tolerations, component.NodeSelector, component.NodeAffinity}.byField()
+	own := ownPaths(component)
 	var fieldNames []string
 	for _, f := range placement.Fields {
 		fieldNames = append(fieldNames, f.String())
-		p.fields[f] = c.path(at, own[f], f.String())
-		if p.fields[f] == nil && base != nil {
-			p.fields[f] = base.Join(podFields[f]...)
+		p.fields[f] = c.path(at, *own[f], f.String())
+		if p.fields[f] == nil && base != nil && (f.Common() || c.builtin) {
+			p.fields[f] = base.Join(f.Path()...)
 		}
 		if last := len(p.fields[f]) - 1; last >= 0 && p.fields[f][last].Each {
-			c.Fail(at.Key(f.String()), "the path must end at the field itself, without [] or *")
+			c.check.Fail(at.Key(f.String()), "the path must end at the field itself, without [] or *")
 		}
 		if component.Inherits != nil {
-			p.inherits[f] = c.path(at, component.Inherits.byField()[f], "inherits", f.String())
+			p.inherits[f] = c.path(at, inheritedPaths(component.Inherits)[f], "inherits", f.String())
 		}
 	}
 	for i, name := range component.Hides {
-		placement.OneOf(c.Checker, at.Key("hides").Item(i), "a field", name, fieldNames)
+		validate.OneOf(c.check, at.Key("hides").Item(i), "a field", name, fieldNames)
 	}
 	for _, text := range component.When {
 		p.when = append(p.when, c.condition(at, text))
@@ -171,7 +175,8 @@ func (c compiler) bindWildcards(at tree.Path, p *part) {
 	}
 	for _, path := range paths {
 		if !p.root.HasPrefix(throughLastWildcard(path)) {
-			c.Fail(at, "%s and %s do not repeat over the same items; give each a component of its own", path, p.root)
+			c.check.Fail(at, "%s and %s do not repeat over the same items; give each a component of its own",
+				path, p.root)
 		}
 	}
 }
@@ -194,18 +199,18 @@ func (c compiler) condition(at tree.Path, text string) condition {
 	}
 	w.path = c.path(at, text, "when")
 	if text == "" {
-		c.Fail(at.Key("when"), "a condition needs a path")
+		c.check.Fail(at.Key("when"), "a condition needs a path")
 	}
 	return w
 }
 
-func (c compiler) values(at tree.Path, v *Values) {
+func (c compiler) values(at tree.Path, v *v1alpha1.Values) {
 	if v == nil {
 		return
 	}
 	for i, t := range v.Tolerations {
-		c.Toleration(at.Key("tolerations").Item(i), t)
+		c.check.Toleration(at.Key("tolerations").Item(i), t)
 	}
-	c.Labels(at.Key("nodeSelector"), v.NodeSelector)
-	c.Affinity(at.Key("nodeAffinity"), v.NodeAffinity)
+	c.check.Labels(at.Key("nodeSelector"), v.NodeSelector)
+	c.check.Affinity(at.Key("nodeAffinity"), v.NodeAffinity)
 }

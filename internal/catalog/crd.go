@@ -6,7 +6,9 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // CRDKind is the kind of a CustomResourceDefinition.
@@ -26,14 +28,13 @@ type Version struct {
 	Schema *yaml.Node
 }
 
-// ReadCRDs returns the CRD that resource is, or those that it holds if it is a List or an array.
-func ReadCRDs(resource *yaml.Node) []*CRD {
-	if tree.Text(tree.Get(resource, "kind")) == CRDKind {
-		return []*CRD{readCRD(resource)}
-	}
+// ReadCRDs returns the CRDs in a document.
+func ReadCRDs(root *yaml.Node) []*CRD {
 	var crds []*CRD
-	for _, item := range slices.Concat(tree.Items(resource), tree.Items(tree.Get(resource, "items"))) {
-		crds = append(crds, ReadCRDs(item)...)
+	for o := range manifest.Objects(root, nil) {
+		if o.Kind == CRDKind {
+			crds = append(crds, readCRD(o.Node))
+		}
 	}
 	return crds
 }
@@ -83,36 +84,36 @@ func (v Version) Field(path tree.Path) (schema *yaml.Node, kept bool) {
 }
 
 // Kinds derives catalog entries from the schemas: one, unless the versions differ.
-func (c *CRD) Kinds() []Kind {
-	var kinds []Kind
+func (c *CRD) Kinds() []v1alpha1.Kind {
+	var kinds []v1alpha1.Kind
 	for _, v := range c.Versions {
-		components := (&deriver{specimen: true}).derive(specimen(v.Schema))
-		if i := slices.IndexFunc(kinds, func(k Kind) bool { return reflect.DeepEqual(k.Components, components) }); i >= 0 {
+		components := (&deriver{fromSchema: true}).derive(example(v.Schema))
+		if i := slices.IndexFunc(kinds, func(k v1alpha1.Kind) bool { return reflect.DeepEqual(k.Components, components) }); i >= 0 {
 			kinds[i].Versions = append(kinds[i].Versions, v.Name)
 		} else {
-			kinds = append(kinds, Kind{Group: c.Group, Kind: c.Kind, Versions: []string{v.Name}, ClusterScoped: c.clusterScoped, Components: components})
+			kinds = append(kinds, v1alpha1.Kind{Group: c.Group, Kind: c.Kind, Versions: []string{v.Name}, ClusterScoped: c.clusterScoped, Components: components})
 		}
 	}
 	if len(kinds) == 1 {
 		kinds[0].Versions = nil
 	}
-	return slices.DeleteFunc(kinds, func(k Kind) bool { return len(k.Components) == 0 })
+	return slices.DeleteFunc(kinds, func(k v1alpha1.Kind) bool { return len(k.Components) == 0 })
 }
 
-// anyKey stands in a specimen for every key of a map.
+// anyKey stands in an example for every key of a map.
 var anyKey = tree.String("*")
 
-// specimen returns a resource that has every field of a schema, for a deriver to read.
-func specimen(schema *yaml.Node) *yaml.Node {
+// example returns a resource that has every field of a schema, for a deriver to read.
+func example(schema *yaml.Node) *yaml.Node {
 	if items := tree.Get(schema, "items"); items != nil {
-		return tree.List(specimen(items))
+		return tree.List(example(items))
 	}
 	n := tree.Map()
 	for key, property := range tree.Entries(tree.Get(schema, "properties")) {
-		n.Content = append(n.Content, key, specimen(property))
+		n.Content = append(n.Content, key, example(property))
 	}
 	if values := tree.Get(schema, "additionalProperties"); values != nil {
-		n.Content = append(n.Content, anyKey, specimen(values))
+		n.Content = append(n.Content, anyKey, example(values))
 	}
 	if kind := tree.Text(tree.Get(schema, "type")); kind != "object" && kind != "" {
 		return tree.String("")

@@ -9,14 +9,15 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // Derive guesses the components of a resource from the pod specs and tolerations that it holds.
-func Derive(resource *yaml.Node) []Component {
+func Derive(resource *yaml.Node) []v1alpha1.Component {
 	return new(deriver).derive(resource)
 }
 
-func (d *deriver) derive(resource *yaml.Node) []Component {
+func (d *deriver) derive(resource *yaml.Node) []v1alpha1.Component {
 	for key, value := range tree.Entries(resource) {
 		if name := tree.Text(key); name != "metadata" && name != "status" {
 			d.path = append(d.path[:0], tree.Step{Key: name})
@@ -29,17 +30,17 @@ func (d *deriver) derive(resource *yaml.Node) []Component {
 }
 
 type deriver struct {
-	// specimen says that the resource was made from a schema, and so has every field that it may.
-	specimen   bool
+	// fromSchema says that the resource was made from a schema, and so has every field that it may.
+	fromSchema bool
 	path       tree.Path
-	components []Component
+	components []v1alpha1.Component
 	// paths are the places of the components so far.
 	paths map[string]bool
 }
 
 func (d *deriver) visit(n *yaml.Node) {
 	if d.isPodSpec(n) {
-		d.add(d.path.String(), Component{Name: d.name(), PodSpec: d.path.String()})
+		d.add(d.path.String(), v1alpha1.Component{Name: d.name(), PodSpec: d.path.String()})
 		return
 	}
 	d.tolerations(n)
@@ -68,7 +69,7 @@ func (d *deriver) isPodSpec(n *yaml.Node) bool {
 	if len(containers) == 0 {
 		return false
 	}
-	if d.specimen {
+	if d.fromSchema {
 		// A schema says which fields there are, and a list of sidecars is no pod spec.
 		return tree.Get(n, "tolerations") != nil && tree.Get(n, "nodeSelector") != nil && tree.Get(n, "affinity") != nil && tree.Get(n, "restartPolicy") != nil
 	}
@@ -94,7 +95,7 @@ func (d *deriver) tolerations(n *yaml.Node) {
 			}
 			return d.path.Key(name), tree.Get(n, name)
 		}
-		c := Component{Name: cmp.Or(prefix, d.name()), Tolerations: d.path.Key(tree.Text(key)).String()}
+		c := v1alpha1.Component{Name: cmp.Or(prefix, d.name()), Tolerations: d.path.Key(tree.Text(key)).String()}
 		if path, selector := sibling("nodeSelector"); tree.Get(selector, "matchLabels") != nil {
 			c.NodeSelector = path.Key("matchLabels").String()
 		} else if tree.Is(selector, yaml.MappingNode) && tree.Get(selector, "nodeSelectorTerms") == nil && tree.Get(selector, "matchExpressions") == nil {
@@ -120,7 +121,7 @@ func (d *deriver) name() string {
 	return "main"
 }
 
-func (d *deriver) add(path string, c Component) {
+func (d *deriver) add(path string, c v1alpha1.Component) {
 	if d.paths[path] {
 		return
 	}
@@ -128,7 +129,7 @@ func (d *deriver) add(path string, c Component) {
 		d.paths = map[string]bool{}
 	}
 	d.paths[path] = true
-	if slices.ContainsFunc(d.components, func(other Component) bool { return other.Name == c.Name }) {
+	if slices.ContainsFunc(d.components, func(other v1alpha1.Component) bool { return other.Name == c.Name }) {
 		c.Name = fmt.Sprintf("%s-%d", c.Name, len(d.components)+1)
 	}
 	d.components = append(d.components, c)

@@ -66,7 +66,7 @@ func hasShape(schema *yaml.Node, f placement.Field) bool {
 func checkVersion(t *testing.T, e *Entry, v Version) (checked, schemaless int) {
 	t.Helper()
 	for _, p := range e.parts {
-		where := fmt.Sprintf("%s.%s %s, component %q", e.Kind.Kind, e.Group, v.Name, p.Name)
+		where := fmt.Sprintf("%s.%s %s, component %q", e.Kind.Kind, e.Group, v.Name, p.component.Name)
 		others := []tree.Path{p.root, p.nameFrom}
 		for _, w := range p.when {
 			others = append(others, w.path)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 //go:embed presets/*.yaml
@@ -29,7 +30,7 @@ func PresetText(name string) []byte {
 }
 
 // PresetRules returns the rules of one of the PresetNames.
-func PresetRules(name string) []Rule {
+func PresetRules(name string) []v1alpha1.Rule {
 	c, findings := Read(manifest.Split(name, PresetText(name)))
 	if findings.Failed() {
 		panic(fmt.Sprintf("preset %s: %v", name, findings))

@@ -1,3 +1,4 @@
+// Package config reads and checks a PodPlacement: from a file, a ConfigMap or flags.
 package config
 
 import (
@@ -9,21 +10,27 @@ import (
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
-	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/shorthand"
+	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/typed"
+	"podplace.dev/podplace/internal/validate"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
+
+var format = shorthand.Strict.With(shorthand.TaintText(v1alpha1.ParseTolerationPattern))
 
 // Read returns the configs in the given files as one. Each document is a
 // PodPlacement or a ConfigMap of settings.
-func Read(files ...*manifest.Stream) (Config, finding.List) {
+func Read(files ...*manifest.Stream) (v1alpha1.Config, finding.List) {
 	var (
-		all      Config
+		all      v1alpha1.Config
 		findings finding.List
 	)
 	for _, file := range files {
 		if len(file.Documents) == 0 {
-			findings = append(findings, finding.New(finding.InvalidConfig, "the config is empty; write a %s", Kind).At(file.Name, 0))
+			empty := finding.New(finding.InvalidConfig, "the config is empty; write a %s", v1alpha1.ConfigKind)
+			findings = append(findings, empty.At(file.Name, 0))
 		}
 		for _, d := range file.Documents {
 			root, err := d.Parse()
@@ -32,29 +39,31 @@ func Read(files ...*manifest.Stream) (Config, finding.List) {
 				continue
 			}
 			c, problems := decode(root)
-			for _, p := range append(problems, all.merge(c)...) {
-				findings = append(findings, invalid(p).At(file.Name, d.Line(lineOf(p, root))))
+			for _, p := range append(problems, merge(&all, c)...) {
+				findings = append(findings, invalid(finding.Location{File: file.Name, Line: d.Line(lineOf(p, root))}, p))
 			}
 		}
 	}
-	if idle := all.Spec.idle(); len(findings) == 0 && idle != nil {
-		findings = append(findings, invalid(idle[0]).At(files[0].Name, 0))
+	if empty := checkNotEmpty(all.Spec); len(findings) == 0 && empty != nil {
+		findings = append(findings, invalid(finding.Location{File: files[0].Name}, empty[0]))
 	}
 	return all, findings
 }
 
-// Decode reads a functionConfig.
-func Decode(root *yaml.Node) (Config, finding.List) {
+// Decode reads a functionConfig, which may be nil.
+func Decode(root *yaml.Node) (v1alpha1.Config, finding.List) {
+	if tree.IsEmpty(root) {
+		return v1alpha1.Config{}, finding.List{finding.New(finding.InvalidConfig, "%s", noRule)}
+	}
 	c, problems := decode(root)
 	if len(problems) == 0 {
-		problems = c.Spec.idle()
+		problems = checkNotEmpty(c.Spec)
 	}
+	at := finding.Location{Resource: finding.Resource{APIVersion: c.APIVersion, Kind: c.Kind, Name: c.Metadata.Name}}
+	at.File, at.Index = source.Annotated(root)
 	var findings finding.List
 	for _, p := range problems {
-		f := invalid(p)
-		f.Resource = finding.Resource{APIVersion: c.APIVersion, Kind: c.Kind, Name: c.Metadata.Name}
-		f.File = c.Metadata.Annotations[finding.PathAnnotation]
-		findings = append(findings, f)
+		findings = append(findings, invalid(at, p))
 	}
 	return c, findings
 }
@@ -66,26 +75,29 @@ func lineOf(p tree.Problem, root *yaml.Node) int {
 	return tree.Line(root, p.Path)
 }
 
-func decode(root *yaml.Node) (Config, []tree.Problem) {
-	c := Config{APIVersion: tree.Text(tree.Get(root, "apiVersion")), Kind: tree.Text(tree.Get(root, "kind"))}
+func decode(root *yaml.Node) (v1alpha1.Config, []tree.Problem) {
+	c := v1alpha1.Config{APIVersion: tree.Text(tree.Get(root, "apiVersion")), Kind: tree.Text(tree.Get(root, "kind"))}
 	typed.Format{}.Decode(tree.Get(root, "metadata"), nil, &c.Metadata)
 	if c.APIVersion == "v1" && c.Kind == "ConfigMap" {
 		var problems []tree.Problem
 		c.Spec, problems = fromConfigMap(tree.Get(root, "data"))
 		return c, problems
 	}
-	if c.APIVersion != APIVersion || c.Kind != Kind {
+	if c.APIVersion != v1alpha1.APIVersion || c.Kind != v1alpha1.ConfigKind {
 		return c, []tree.Problem{{Message: fmt.Sprintf(
-			"expected apiVersion: %s and kind: %s, found apiVersion %q and kind %q", APIVersion, Kind, c.APIVersion, c.Kind)}}
+			"expected apiVersion: %s and kind: %s, found apiVersion %q and kind %q",
+			v1alpha1.APIVersion, v1alpha1.ConfigKind, c.APIVersion, c.Kind)}}
 	}
 	// Hosts add to the metadata as they please.
 	body := tree.Draft{Root: root}
 	body.Delete(tree.Keys("metadata"), 0)
-	unread := placement.Strict.Decode(body.Root, nil, &c)
+	unread := format.Decode(body.Root, nil, &c)
 
 	// A value that could not be read is not also reported as missing.
-	problems := slices.DeleteFunc(c.Spec.problems(), func(p tree.Problem) bool {
-		return slices.ContainsFunc(unread, func(u tree.Problem) bool { return u.Path.HasPrefix(p.Path) || p.Path.HasPrefix(u.Path) })
+	problems := slices.DeleteFunc(checkSpec(c.Spec), func(p tree.Problem) bool {
+		return slices.ContainsFunc(unread, func(u tree.Problem) bool {
+			return u.Path.HasPrefix(p.Path) || p.Path.HasPrefix(u.Path)
+		})
 	})
 	problems = append(unread, problems...)
 	slices.SortStableFunc(problems, func(a, b tree.Problem) int { return lineOf(a, root) - lineOf(b, root) })
@@ -93,19 +105,21 @@ func decode(root *yaml.Node) (Config, []tree.Problem) {
 }
 
 // merge adds the next config to c.
-func (c *Config) merge(next Config) []tree.Problem {
+func merge(c *v1alpha1.Config, next v1alpha1.Config) []tree.Problem {
 	if c.Kind == "" {
 		*c = next
 		return nil
 	}
-	var check placement.Checker
+	var check validate.Checker
 	s, n := &c.Spec, next.Spec
 	if s.DefaultNamespace != "" && n.DefaultNamespace != "" && s.DefaultNamespace != n.DefaultNamespace {
-		check.Fail(tree.Keys("spec", "defaultNamespace"), "an earlier config says %q; set it in one place", s.DefaultNamespace)
+		check.Fail(tree.Keys("spec", "defaultNamespace"),
+			"an earlier config says %q; set it in one place", s.DefaultNamespace)
 	}
 	for i, node := range n.Nodes {
-		if slices.ContainsFunc(s.Nodes, func(earlier Node) bool { return earlier.Name == node.Name }) {
-			check.Fail(tree.Keys("spec", "nodes").Item(i).Key("name"), "an earlier config has a node of this name; keep one")
+		if slices.ContainsFunc(s.Nodes, func(earlier v1alpha1.Node) bool { return earlier.Name == node.Name }) {
+			check.Fail(tree.Keys("spec", "nodes").Item(i).Key("name"),
+				"an earlier config has a node of this name; keep one")
 		}
 	}
 	s.DefaultNamespace, s.Strict = cmp.Or(s.DefaultNamespace, n.DefaultNamespace), s.Strict || n.Strict

@@ -1,66 +1,78 @@
-// Package engine applies a config's rules to resources. Every host goes through it.
-//
-// A run visits each document on its own: it finds the resources in it, the
-// catalog finds their pods, the rules change each pod's placement, and the
-// difference is written to a draft of the document's tree.
+// Package engine turns a resource's pods and a config's rules into a Plan.
+// It writes nothing: editing files, explaining and judging all read the plan.
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/config"
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/target"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// Engine is a config that is ready to run. Runs may overlap.
+// Engine is a config's rules, ready to apply. It may be used from several goroutines.
 type Engine struct {
-	spec    config.Spec
-	rules   []rule
-	catalog *catalog.Catalog
+	// Rules are the config's, in its order.
+	Rules []Rule
+	// Pinned are the label keys that the rules set or require.
+	Pinned []string
+
+	changes []change
 	renames map[string]string
-	// pinned are the label keys that the rules set or require.
-	pinned []string
 }
 
-// A rule is one of the config's rules, or one of those that its preset stands for.
-type rule struct {
-	// index and title are those of the config's rule.
-	index int
+// Rule is one of the config's rules.
+type Rule struct {
+	// Name is the rule's own or, if it has none, its Title.
+	Name string
+	// Title is what messages call the rule.
+	Title string
+	Scope target.Scope
+}
+
+// A change is what a rule does, or one of the rules of its preset.
+type change struct {
+	// rule is an index into Engine.Rules.
+	rule  int
 	title string
-	// A pod must be in every scope: the config's, and the preset's.
-	scopes []scope
-	change placement.Change
+	// A pod must be in both scopes: the rule's, and the preset's.
+	scope, presetScope target.Scope
+	does               placement.Change
 }
 
-// New returns the engine for a spec that package config has read or checked.
-func New(spec config.Spec) *Engine {
-	e := &Engine{spec: spec, catalog: catalog.New(&placement.Checker{}, nil, spec.Kinds), renames: map[string]string{}}
-	for i, r := range spec.Rules {
-		own := rule{index: i, title: title(spec.Rules, i), scopes: []scope{newScope(r)}, change: r.Change()}
+// New returns the engine for rules that package config has checked.
+func New(rules []v1alpha1.Rule) *Engine {
+	e := &Engine{renames: map[string]string{}}
+	for i, r := range rules {
+		rule := Rule{Title: title(rules, i), Scope: target.NewScope(r)}
+		rule.Name = cmp.Or(r.Name, rule.Title)
+		e.Rules = append(e.Rules, rule)
 		if r.Preset == "" {
-			e.rules = append(e.rules, own)
+			e.changes = append(e.changes, change{i, rule.Title, rule.Scope, target.Scope{}, placement.ChangeOf(r)})
 			continue
 		}
 		for _, part := range config.PresetRules(r.Preset) {
-			e.rules = append(e.rules, rule{i, own.title, []scope{own.scopes[0], newScope(part)}, part.Change()})
+			e.changes = append(e.changes, change{i, rule.Title, rule.Scope, target.NewScope(part), placement.ChangeOf(part)})
 		}
 	}
-	for _, r := range e.rules {
-		e.pinned = append(e.pinned, r.change.Pins()...)
-		maps.Copy(e.renames, r.change.RenameKeys)
+	for _, c := range e.changes {
+		e.Pinned = append(e.Pinned, c.does.Pins()...)
+		maps.Copy(e.renames, c.does.RenameKeys)
 	}
-	for i := range e.rules {
-		e.rules[i].change.Pinned = e.pinned
+	for i := range e.changes {
+		e.changes[i].does.Pinned = e.Pinned
 	}
 	return e
 }
 
 // title returns what messages call rule i.
-func title(rules []config.Rule, i int) string {
-	unnamed := func(r config.Rule) bool { return r.Name == "" && r.Preset == "" }
+func title(rules []v1alpha1.Rule, i int) string {
+	unnamed := func(r v1alpha1.Rule) bool { return r.Name == "" && r.Preset == "" }
 	switch r := rules[i]; {
 	case r.Name != "":
 		return fmt.Sprintf("rule %q", r.Name)
@@ -70,4 +82,32 @@ func title(rules []config.Rule, i int) string {
 		return "the rule"
 	}
 	return fmt.Sprintf("rule %d", i+1)
+}
+
+// match says whether the change applies to a pod.
+func (c *change) match(s *target.Subject) target.Match {
+	m := c.scope.Match(s)
+	if !m.Applies() {
+		return m
+	}
+	preset := c.presetScope.Match(s)
+	if preset.Applies() {
+		preset.Specific, preset.NeedsNamespace = m.Specific || preset.Specific, m.NeedsNamespace
+	}
+	return preset
+}
+
+// appliesTo reports whether any rule applies to a pod.
+func (e *Engine) appliesTo(s target.Subject) bool {
+	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Applies() })
+}
+
+// Unmatched returns the warning for a rule that applied to no pod.
+func (r Rule) Unmatched() finding.Finding {
+	if len(r.Scope.Targets)+len(r.Scope.Exclude) == 0 {
+		return finding.New(finding.UnmatchedRule,
+			"%s matched no pod, as the input holds none that can be edited. Check the input.", r.Title)
+	}
+	return finding.New(finding.UnmatchedRule,
+		"%s matched no pod. A pattern must match the whole name, in the same case; podplace explain shows each miss.", r.Title)
 }

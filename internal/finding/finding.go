@@ -1,5 +1,5 @@
 // Package finding holds what podplace tells its users about their input: a
-// stable code, the place, and a message that says what to do.
+// stable code, a location, and a message that says what to do.
 package finding
 
 import (
@@ -53,24 +53,6 @@ const (
 	Info    Severity = "info"
 )
 
-// PathAnnotation is where a host of KRM functions notes the file that a resource came from.
-const PathAnnotation = "internal.config.kubernetes.io/path"
-
-// Resource identifies a Kubernetes resource.
-type Resource struct {
-	APIVersion string `json:"apiVersion,omitempty"`
-	Kind       string `json:"kind,omitempty"`
-	Namespace  string `json:"namespace,omitempty"`
-	Name       string `json:"name,omitempty"`
-}
-
-func (r Resource) String() string {
-	if r.Namespace != "" {
-		return r.Kind + " " + r.Namespace + "/" + r.Name
-	}
-	return strings.TrimSpace(r.Kind + " " + r.Name)
-}
-
 // Finding is one error, warning or piece of information.
 type Finding struct {
 	Severity  Severity `json:"severity"`
@@ -81,6 +63,8 @@ type Finding struct {
 	Field     string   `json:"field,omitempty"`
 	File      string   `json:"file,omitempty"`
 	Line      int      `json:"line,omitempty"`
+	// Index is the resource's place in its file, from 0, as a host of KRM functions notes it.
+	Index int `json:"-"`
 }
 
 // New returns a finding with the severity that its code has by default.
@@ -100,28 +84,17 @@ func (f Finding) At(file string, line int) Finding {
 	return f
 }
 
-// In returns f with the resource, component, field, file and line of place.
-func (f Finding) In(place Finding) Finding {
-	place.Severity, place.Code, place.Message = f.Severity, f.Code, f.Message
-	return place
+// In returns f at the location of another finding.
+func (f Finding) In(other Finding) Finding {
+	other.Severity, other.Code, other.Message = f.Severity, f.Code, f.Message
+	return other
 }
 
 // String returns f as one line that is safe to print on a terminal.
 func (f Finding) String() string {
-	words := []string{fmt.Sprintf("%s[%s]", f.Severity, f.Code)}
-	switch {
-	case f.File != "" && f.Line > 0:
-		words = append(words, fmt.Sprintf("%s:%d", f.File, f.Line))
-	case f.Line > 0:
-		words = append(words, fmt.Sprintf("line %d", f.Line))
-	default:
-		words = append(words, f.File)
-	}
-	words = append(words, f.Resource.String())
-	if f.Component != "" {
-		words = append(words, "("+f.Component+")")
-	}
-	words = slices.DeleteFunc(append(words, f.Field), func(word string) bool { return word == "" })
+	at := Location{Resource: f.Resource, Component: f.Component, File: f.File, Line: f.Line}
+	words := []string{fmt.Sprintf("%s[%s]", f.Severity, f.Code), at.Position(), at.Title(), f.Field}
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
 	return Printable(strings.Join(words, " ") + ": " + f.Message)
 }
 
@@ -131,6 +104,11 @@ type List []Finding
 // Failed reports whether any finding is an error.
 func (l List) Failed() bool {
 	return slices.ContainsFunc(l, func(f Finding) bool { return f.Severity == Error })
+}
+
+// Has reports whether any finding has the code.
+func (l List) Has(code Code) bool {
+	return slices.ContainsFunc(l, func(f Finding) bool { return f.Code == code })
 }
 
 // Err returns l if it holds an error, and otherwise nil.

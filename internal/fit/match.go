@@ -22,37 +22,38 @@ var cordon = corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.Tai
 
 // matcher judges one pod with one placement.
 type matcher struct {
-	placement.Placement
+	wants    placement.Placement
 	required nodeaffinity.RequiredNodeAffinity
 	// bound pods skip the scheduler, and the kubelet turns them away only for NoExecute taints.
 	bound bool
 }
 
-func (r *Report) matcher(p *Pod, own placement.Placement) matcher {
-	m := matcher{Placement: own.And(p.Always), bound: p.NodeName != "" && !p.PerNode}
-	if len(r.question.Nodes) == 0 {
-		m.NodeSelector, m.Required = nil, nil
+func (c cluster) matcher(p *Pod, own placement.Placement) matcher {
+	m := matcher{wants: own.And(p.Always), bound: p.NodeName != "" && !p.Traits.PerNode}
+	if len(c.question.Nodes) == 0 {
+		m.wants.NodeSelector, m.wants.Required = nil, nil
 	}
-	if p.PerNode {
-		m.Tolerations = asDaemon(m.Tolerations, p.HostNetwork)
+	if p.Traits.PerNode {
+		m.wants.Tolerations = withDaemonTolerations(m.wants.Tolerations, p.HostNetwork)
 	} else {
-		m.Tolerations = asAdmitted(m.Tolerations)
+		m.wants.Tolerations = withDefaultTolerations(m.wants.Tolerations)
 	}
-	m.required = nodeaffinity.NewRequiredNodeAffinity(m.NodeSelector, &corev1.Affinity{NodeAffinity: m.Affinity()})
+	affinity := &corev1.Affinity{NodeAffinity: m.wants.Affinity()}
+	m.required = nodeaffinity.NewRequiredNodeAffinity(m.wants.NodeSelector, affinity)
 	return m
 }
 
-// unwellNodes are the taints that Kubernetes gives every pod a toleration of.
-var unwellNodes = []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable}
+// unhealthyNodeTaints are the taints that Kubernetes gives every pod a toleration of.
+var unhealthyNodeTaints = []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable}
 
 func exists(key string, effect corev1.TaintEffect) corev1.Toleration {
 	return corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Effect: effect}
 }
 
-// asAdmitted returns own with the tolerations that the API server adds.
-func asAdmitted(own []corev1.Toleration) []corev1.Toleration {
+// withDefaultTolerations returns own with the tolerations that the API server adds.
+func withDefaultTolerations(own []corev1.Toleration) []corev1.Toleration {
 	list := slices.Clone(own)
-	for _, key := range unwellNodes {
+	for _, key := range unhealthyNodeTaints {
 		t := exists(key, corev1.TaintEffectNoExecute)
 		t.TolerationSeconds = new(int64(300))
 		// It leaves a pod that has any toleration of the key, whatever its value.
@@ -65,10 +66,10 @@ func asAdmitted(own []corev1.Toleration) []corev1.Toleration {
 	return list
 }
 
-// asDaemon returns own with the tolerations that the DaemonSet controller adds.
-func asDaemon(own []corev1.Toleration, hostNetwork bool) []corev1.Toleration {
+// withDaemonTolerations returns own with the tolerations that the DaemonSet controller adds.
+func withDaemonTolerations(own []corev1.Toleration, hostNetwork bool) []corev1.Toleration {
 	list := slices.Clone(own)
-	for _, key := range unwellNodes {
+	for _, key := range unhealthyNodeTaints {
 		t := exists(key, corev1.TaintEffectNoExecute)
 		// It overwrites a toleration that differs from its own only in time.
 		for i := range list {
@@ -78,7 +79,9 @@ func asDaemon(own []corev1.Toleration, hostNetwork bool) []corev1.Toleration {
 		}
 		list = append(list, t)
 	}
-	for _, key := range []string{corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure, corev1.TaintNodeUnschedulable} {
+	for _, key := range []string{
+		corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure, corev1.TaintNodeUnschedulable,
+	} {
 		list = append(list, exists(key, corev1.TaintEffectNoSchedule))
 	}
 	if hostNetwork {
@@ -96,7 +99,7 @@ func tolerates(tolerations []corev1.Toleration, t corev1.Taint) bool {
 }
 
 func (m matcher) repels(t corev1.Taint) bool {
-	return isHard(t) && (!m.bound || t.Effect == corev1.TaintEffectNoExecute) && !tolerates(m.Tolerations, t)
+	return isHard(t) && (!m.bound || t.Effect == corev1.TaintEffectNoExecute) && !tolerates(m.wants.Tolerations, t)
 }
 
 func (m matcher) fits(node *corev1.Node, taints []corev1.Taint) bool {
@@ -112,9 +115,9 @@ func matches(required nodeaffinity.RequiredNodeAffinity, node *corev1.Node) bool
 // obstacle says what keeps the pod off a node. Taints matter only where its labels would do.
 func (m matcher) obstacle(node *corev1.Node, taints []corev1.Taint) string {
 	var missing, repelling []string
-	for _, key := range slices.Sorted(maps.Keys(m.NodeSelector)) {
-		if value, ok := node.Labels[key]; !ok || value != m.NodeSelector[key] {
-			missing = append(missing, key+"="+m.NodeSelector[key])
+	for _, key := range slices.Sorted(maps.Keys(m.wants.NodeSelector)) {
+		if value, ok := node.Labels[key]; !ok || value != m.wants.NodeSelector[key] {
+			missing = append(missing, key+"="+m.wants.NodeSelector[key])
 		}
 	}
 	for _, t := range taints {
@@ -128,7 +131,7 @@ func (m matcher) obstacle(node *corev1.Node, taints []corev1.Taint) string {
 	case missing != nil:
 		return "needs the label " + strings.Join(missing, " and ")
 	case !matches(m.required, node):
-		return "requires " + placement.FormatTerms(m.Required)
+		return "requires " + placement.FormatTerms(m.wants.Required)
 	}
 	return "does not tolerate " + strings.Join(repelling, " or ")
 }
@@ -141,11 +144,14 @@ func (m matcher) eviction(taints []corev1.Taint) string {
 			continue
 		}
 		// The first toleration that matches sets the time.
-		i := slices.IndexFunc(m.Tolerations, func(e corev1.Toleration) bool { return tolerates([]corev1.Toleration{e}, t) })
+		i := slices.IndexFunc(m.wants.Tolerations, func(e corev1.Toleration) bool {
+			return tolerates([]corev1.Toleration{e}, t)
+		})
 		if i < 0 {
 			return "evicted"
 		}
-		if seconds := m.Tolerations[i].TolerationSeconds; seconds != nil && (soonest == nil || *seconds < *soonest) {
+		seconds := m.wants.Tolerations[i].TolerationSeconds
+		if seconds != nil && (soonest == nil || *seconds < *soonest) {
 			soonest = seconds
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/config"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
-	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/typed"
+	"podplace.dev/podplace/internal/validate"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // nodeFields is what fit reads of a Node.
@@ -31,7 +31,7 @@ type nodeFields struct {
 }
 
 // FromConfig returns a config's nodes as Nodes.
-func FromConfig(nodes []config.Node) []corev1.Node {
+func FromConfig(nodes []v1alpha1.Node) []corev1.Node {
 	result := make([]corev1.Node, len(nodes))
 	for i, n := range nodes {
 		result[i].Name, result[i].Labels, result[i].Spec.Taints = n.Name, n.Labels, n.Taints
@@ -42,60 +42,67 @@ func FromConfig(nodes []config.Node) []corev1.Node {
 // ReadNodes returns the Nodes in a stream, and in its Lists and arrays. Its error is a finding.List.
 func ReadNodes(s *manifest.Stream) ([]corev1.Node, error) {
 	parts := s.Parts()
-	readers := make([]nodeReader, len(parts))
-	manifest.Each(parts, func(i int) {
-		r := &readers[i]
-		r.document = parts[i]
-		if root, err := r.document.Parse(); err != nil {
-			r.findings = append(r.findings, r.document.Finding(finding.InvalidInput, err))
-		} else {
-			r.read(root, r.document.List)
-		}
-	})
+	read := make([]nodeList, len(parts))
+	manifest.Each(parts, func(i int) { read[i] = readDocument(parts[i]) })
 	var (
 		nodes    []corev1.Node
 		findings finding.List
 		seen     = map[string]bool{}
 	)
-	for _, r := range readers {
+	for _, r := range read {
 		nodes, findings = append(nodes, r.nodes...), append(findings, r.findings...)
 	}
+	file := finding.Location{File: s.Name}
 	for _, node := range nodes {
 		if seen[node.Name] && node.Name != "" {
-			findings = append(findings, finding.New(finding.InvalidInput, "two Nodes are named %s; keep one", node.Name).At(s.Name, 0))
+			findings = append(findings, file.Finding(finding.InvalidInput, "two Nodes are named %s; keep one", node.Name))
 		}
 		seen[node.Name] = true
 	}
 	if len(nodes)+len(findings) == 0 {
-		findings = append(findings, finding.New(finding.InvalidInput, "the file holds no Nodes; make one with kubectl get nodes -o yaml").At(s.Name, 0))
+		findings = append(findings, file.Finding(finding.InvalidInput,
+			"the file holds no Nodes; make one with kubectl get nodes -o yaml"))
 	}
 	return nodes, findings.Err()
 }
 
-type nodeReader struct {
-	document *manifest.Document
+type nodeList struct {
 	nodes    []corev1.Node
 	findings finding.List
 }
 
-func (r *nodeReader) read(root, list *yaml.Node) {
-	items := tree.Items(root)
-	if manifest.IsList(root) {
-		items = tree.Items(tree.Get(root, "items"))
+func readDocument(d *manifest.Document) nodeList {
+	root, err := d.Parse()
+	if err != nil {
+		return nodeList{findings: finding.List{d.Finding(finding.InvalidInput, err)}}
 	}
-	for _, item := range items {
-		r.read(item, root)
+	var list nodeList
+	for o := range manifest.Objects(root, d.List) {
+		// A misspelt kind is read too, so that it gets reported.
+		isCore := o.APIVersion == "v1" || o.APIVersion == ""
+		if manifest.IsList(o.Node) || !strings.HasPrefix(strings.ToLower(o.Kind), "node") || !isCore {
+			continue
+		}
+		node, problems := readNode(o.Node, o.Kind)
+		list.nodes = append(list.nodes, node)
+		for _, p := range problems {
+			at := finding.Location{
+				Resource: finding.Resource{Kind: "Node", Name: node.Name}, Field: p.Path.String(),
+				File: d.File(), Line: d.Line(tree.Line(o.Node, p.Path)),
+			}
+			list.findings = append(list.findings, at.Finding(finding.InvalidInput, "%s", p.Message))
+		}
 	}
-	apiVersion, kind := manifest.TypeOf(root, list)
-	if manifest.IsList(root) || !strings.HasPrefix(strings.ToLower(kind), "node") || apiVersion != "v1" && apiVersion != "" {
-		return
-	}
+	return list
+}
+
+func readNode(root *yaml.Node, kind string) (corev1.Node, []tree.Problem) {
 	var fields nodeFields
-	check := placement.Checker{Problems: typed.Format{}.Decode(root, nil, &fields)}
+	check := validate.Checker{Problems: typed.Format{}.Decode(root, nil, &fields)}
 	node := corev1.Node{Spec: corev1.NodeSpec{Unschedulable: fields.Spec.Unschedulable}}
 	node.Name, node.Labels = fields.Metadata.Name, fields.Metadata.Labels
 	readable := len(check.Problems) == 0
-	placement.OneOf(&check, tree.Keys("kind"), "a kind", kind, []string{"Node"})
+	validate.OneOf(&check, tree.Keys("kind"), "a kind", kind, []string{"Node"})
 	if node.Name == "" && readable {
 		check.Fail(tree.Keys("metadata", "name"), "a Node needs a name")
 	}
@@ -105,10 +112,5 @@ func (r *nodeReader) read(root, list *yaml.Node) {
 			check.Taint(tree.Keys("spec", "taints").Item(i), node.Spec.Taints[i])
 		}
 	}
-	for _, p := range check.Problems {
-		f := finding.New(finding.InvalidInput, "%s", p.Message).At(r.document.File(), r.document.Line(tree.Line(root, p.Path)))
-		f.Resource, f.Field = finding.Resource{Kind: "Node", Name: node.Name}, p.Path.String()
-		r.findings = append(r.findings, f)
-	}
-	r.nodes = append(r.nodes, node)
+	return node, check.Problems
 }

@@ -9,6 +9,8 @@ import (
 
 	"podplace.dev/podplace/internal/config"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/shorthand"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // A fix is a change, and the flags that make it.
@@ -19,7 +21,9 @@ type fix struct {
 
 // presetFix returns the fix of a preset that is one rule with no targets.
 func presetFix(name string) func() fix {
-	return sync.OnceValue(func() fix { return fix{[]string{"--preset " + name}, config.PresetRules(name)[0].Change()} })
+	return sync.OnceValue(func() fix {
+		return fix{[]string{"--preset " + name}, placement.ChangeOf(config.PresetRules(name)[0])}
+	})
 }
 
 var deprecatedLabels, hypershift = presetFix("deprecated-labels"), presetFix("hypershift")
@@ -31,7 +35,7 @@ func successors() map[string]string {
 // remedy returns flags that let the pod run on one of the groups, or with
 // every set, on all of them. It tries each before it offers it, and prefers
 // those that keep more of what the pod's author asked for.
-func (r *Report) remedy(p *Pod, groups []*group, every bool) string {
+func (c cluster) remedy(p *Pod, groups []*Group, every bool) string {
 	fixes := []fix{{}}
 	if !every {
 		fixes = append(fixes, deprecatedLabels(), hypershift())
@@ -39,24 +43,24 @@ func (r *Report) remedy(p *Pod, groups []*group, every bool) string {
 			// A pod does not start on another platform, wherever it is scheduled.
 			if !strings.HasSuffix(key, corev1.LabelOSStable) && !strings.HasSuffix(key, corev1.LabelArchStable) {
 				fixes = append(fixes, fix{[]string{"--required-to-preferred " + key}, placement.Change{
-					NodeAffinity: placement.AffinityChange{RequiredToPreferred: &placement.Relaxation{Keys: []string{key}}},
+					NodeAffinity: v1alpha1.NodeAffinity{RequiredToPreferred: &v1alpha1.RequiredToPreferred{Keys: []string{key}}},
 				}})
 			}
 		}
 	}
 	for _, first := range fixes {
-		lifted := p.try(p.After, first.change)
-		if first.flags != nil && (lifted.Equivalent(p.After) || p.unpins(lifted)) {
+		relaxed := p.try(p.After, first.change)
+		if first.flags != nil && (relaxed.Equivalent(p.After) || p.unpins(relaxed)) {
 			continue
 		}
-		m := r.matcher(p, lifted)
-		for _, goal := range r.goals(p, m, groups, every) {
+		m := c.matcher(p, relaxed)
+		for _, goal := range c.goals(p, m, groups, every) {
 			second := toleration(m, goal)
 			fixed := m
 			if second.flags != nil {
-				fixed = r.matcher(p, p.try(lifted, second.change))
+				fixed = c.matcher(p, p.try(relaxed, second.change))
 			}
-			if !slices.ContainsFunc(goal, func(g *group) bool { return !fixed.fits(r.candidate(p, g), g.retainted) }) {
+			if !slices.ContainsFunc(goal, func(g *Group) bool { return !fixed.fits(c.candidate(p, g), g.taintsAfter) }) {
 				return strings.Join(slices.Concat(first.flags, second.flags), " ")
 			}
 		}
@@ -64,10 +68,10 @@ func (r *Report) remedy(p *Pod, groups []*group, every bool) string {
 	return ""
 }
 
-// unpins reports whether lifted lacks a requirement that the rules would put back.
-func (p *Pod) unpins(lifted placement.Placement) bool {
+// unpins reports whether relaxed lacks a requirement that the rules would put back.
+func (p *Pod) unpins(relaxed placement.Placement) bool {
 	return slices.ContainsFunc(p.After.RequiredKeys(), func(key string) bool {
-		return slices.Contains(p.Pinned, key) && !slices.Contains(lifted.RequiredKeys(), key)
+		return slices.Contains(p.Pinned, key) && !slices.Contains(relaxed.RequiredKeys(), key)
 	})
 }
 
@@ -86,41 +90,45 @@ func (p *Pod) try(own placement.Placement, change placement.Change) placement.Pl
 }
 
 // goals returns the sets of groups that a remedy may aim for, the least intrusive first.
-func (r *Report) goals(p *Pod, m matcher, groups []*group, every bool) [][]*group {
+func (c cluster) goals(p *Pod, m matcher, groups []*Group, every bool) [][]*Group {
 	if every {
-		return [][]*group{groups}
+		return [][]*Group{groups}
 	}
-	cost := func(g *group) (cost int) {
-		for _, t := range g.retainted {
+	cost := func(g *Group) (cost int) {
+		for _, t := range g.taintsAfter {
 			if m.repels(t) {
 				cost++
 			}
 			// Any other pool is a better home than the control plane.
-			if m.repels(t) && (t.Key == "node-role.kubernetes.io/control-plane" || t.Key == "node-role.kubernetes.io/master") {
+			role, isRole := strings.CutPrefix(t.Key, "node-role.kubernetes.io/")
+			if m.repels(t) && isRole && (role == "control-plane" || role == "master") {
 				cost += 100
 			}
 		}
 		return cost
 	}
-	var goals [][]*group
+	var goals [][]*Group
 	for _, g := range groups {
-		// Kubernetes sets its own taints on nodes that are cordoned or unwell, which tolerating does not mend.
-		unwell := slices.ContainsFunc(g.taints, func(t corev1.Taint) bool { return m.repels(t) && strings.HasPrefix(t.Key, "node.kubernetes.io/") })
-		if node := r.candidate(p, g); node != nil && !unwell && matches(m.required, node) {
-			goals = append(goals, []*group{g})
+		// Kubernetes sets its own taints on nodes that are cordoned or unhealthy, which tolerating does not fix.
+		unhealthy := slices.ContainsFunc(g.taints, func(t corev1.Taint) bool {
+			return m.repels(t) && strings.HasPrefix(t.Key, "node.kubernetes.io/")
+		})
+		if node := c.candidate(p, g); node != nil && !unhealthy && matches(m.required, node) {
+			goals = append(goals, []*Group{g})
 		}
 	}
-	slices.SortStableFunc(goals, func(a, b []*group) int { return cost(a[0]) - cost(b[0]) })
+	slices.SortStableFunc(goals, func(a, b []*Group) int { return cost(a[0]) - cost(b[0]) })
 	return goals
 }
 
 // toleration returns the fix that tolerates what repels the pod from the groups.
-func toleration(m matcher, groups []*group) fix {
+func toleration(m matcher, groups []*Group) fix {
 	var f fix
 	for _, g := range groups {
-		for _, taint := range g.retainted {
+		for _, taint := range g.taintsAfter {
 			flag := "--tolerate " + taint.ToString()
-			if t, err := placement.ParseToleration(taint.ToString()); err == nil && m.repels(taint) && !slices.Contains(f.flags, flag) {
+			t, err := shorthand.ParseToleration(taint.ToString())
+			if err == nil && m.repels(taint) && !slices.Contains(f.flags, flag) {
 				f.flags, f.change.Tolerations.Add = append(f.flags, flag), append(f.change.Tolerations.Add, t)
 			}
 		}

@@ -28,14 +28,14 @@ func (s *splicer) editBlock(old *yaml.Node, steps []step) {
 			continue
 		}
 		if at := s.after(old, g.start-1); added.Len() > 0 {
-			s.patch(at, at, added.String())
+			s.write(at, at, added.String())
 		}
 		for i := g.start; i < g.end; i++ {
 			start := lineStart(s.text, s.element(old, i).start)
 			if moved[i] {
 				start = s.withComments(old, i)
 			}
-			s.patch(start, s.after(old, i), "")
+			s.write(start, s.after(old, i), "")
 		}
 	}
 }
@@ -60,11 +60,11 @@ func (s *splicer) withComments(old *yaml.Node, i int) int {
 
 // move returns the lines of an item that goes elsewhere, with its own edits.
 func (s *splicer) move(old *yaml.Node, a step) string {
-	others := s.patches
-	s.patches = nil
+	others := s.replacements
+	s.replacements = nil
 	s.value(a.from, a.value, false)
-	text := s.apply(span{s.withComments(old, a.from), s.after(old, a.from)}, s.patches)
-	s.patches = others
+	text := s.apply(span{s.withComments(old, a.from), s.after(old, a.from)}, s.replacements)
+	s.replacements = others
 	return string(text)
 }
 
@@ -75,10 +75,10 @@ func (s *splicer) editHanging(old *yaml.Node, g gap, added string) {
 	indent := s.column(start)
 	switch {
 	case g.end == 0:
-		s.patch(start, start, added[indent:]+pad(indent))
+		s.write(start, start, added[indent:]+pad(indent))
 	case added != "":
-		s.patch(start, s.after(old, g.end-1), added[indent:])
+		s.write(start, s.after(old, g.end-1), added[indent:])
 	default:
-		s.patch(start, skipSpace(s.text, s.after(old, g.end-1)), "")
+		s.write(start, skipSpace(s.text, s.after(old, g.end-1)), "")
 	}
 }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"bytes"
-	"errors"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -37,12 +36,11 @@ func (d *Document) Line(line int) int { return d.line + line }
 
 // Finding returns an error of Parse or Edit as a finding at its place.
 func (d *Document) Finding(code finding.Code, err error) finding.Finding {
-	line := 1
-	if bad, ok := errors.AsType[*Error](err); ok {
-		line = bad.Line
-	}
-	return finding.New(code, "%v", err).At(d.File(), d.Line(line))
+	return finding.New(code, "%v", err).At(d.File(), d.Line(LineOf(err)))
 }
+
+// Size returns the length of the document's text.
+func (d *Document) Size() int { return len(d.text) }
 
 // Mentions reports whether the document's text holds word.
 func (d *Document) Mentions(word string) bool { return bytes.Contains(d.text, []byte(word)) }
@@ -129,7 +127,7 @@ func (d *Document) parse(text []byte) (top, root *yaml.Node, err error) {
 	if d.refusal != nil {
 		return nil, nil, d.refusal
 	}
-	if top, err = parse(text); err != nil || !d.dashed {
+	if top, err = Parse(text); err != nil || !d.dashed {
 		return top, top, err
 	}
 	if top == nil || top.Kind != yaml.SequenceNode || len(top.Content) != 1 {

@@ -10,7 +10,7 @@ import (
 )
 
 // Each calls work with the index of each document, on every core.
-func Each(documents []*Document, work func(i int)) {
+func Each[D interface{ Size() int }](documents []D, work func(i int)) {
 	// A tree is many times the size of its text, so only so much text is worked on at once.
 	const textInFlight = 512 << 10
 	var (
@@ -21,7 +21,7 @@ func Each(documents []*Document, work func(i int)) {
 	for range min(runtime.GOMAXPROCS(0), len(documents)) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(documents); i = int(next.Add(1)) - 1 {
-				weight := int64(min(len(documents[i].text), textInFlight))
+				weight := int64(min(documents[i].Size(), textInFlight))
 				_ = budget.Acquire(context.Background(), weight) // It fails only if the context ends.
 				work(i)
 				budget.Release(weight)

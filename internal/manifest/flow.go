@@ -36,9 +36,9 @@ func (s *splicer) editLines(old *yaml.Node, elements []span, steps []step) {
 			previous := elements[g.start-1].end
 			at = nextLine(s.text, previous)
 			if comma := s.comma(previous); comma < 0 {
-				s.patch(previous, previous, ",")
+				s.write(previous, previous, ",")
 			} else if closes && len(g.added) == 0 {
-				s.patch(comma, comma+1, "")
+				s.write(comma, comma+1, "")
 			}
 		}
 		for i, a := range g.added {
@@ -46,10 +46,10 @@ func (s *splicer) editLines(old *yaml.Node, elements []span, steps []step) {
 			if closes && i == len(g.added)-1 {
 				comma = ""
 			}
-			s.patch(at, at, indent+st.flowElement(a.key, a.value, indent)+comma+s.eol)
+			s.write(at, at, indent+st.flowElement(a.key, a.value, indent)+comma+s.eol)
 		}
 		for _, e := range elements[g.start:g.end] {
-			s.patch(lineStart(s.text, e.start), nextLine(s.text, e.end), "")
+			s.write(lineStart(s.text, e.start), nextLine(s.text, e.end), "")
 		}
 	}
 }
@@ -74,11 +74,11 @@ func (s *splicer) editInline(elements []span, steps []step) {
 		text := strings.Join(added, st.comma)
 		switch {
 		case g.end == 0:
-			s.patch(elements[0].start, elements[0].start, text+st.comma)
+			s.write(elements[0].start, elements[0].start, text+st.comma)
 		case g.start == g.end:
-			s.patch(elements[g.start-1].end, elements[g.start-1].end, st.comma+text)
+			s.write(elements[g.start-1].end, elements[g.start-1].end, st.comma+text)
 		case text != "":
-			s.patch(elements[g.start].start, elements[g.end-1].end, text)
+			s.write(elements[g.start].start, elements[g.end-1].end, text)
 		case g.start > 0:
 			s.deleteInline(span{elements[g.start-1].end, elements[g.start].start}, span{elements[g.start].start, elements[g.end-1].end})
 		default:
@@ -93,6 +93,6 @@ func (s *splicer) deleteInline(separator, elements span) {
 		separator.start = s.comma(separator.start)
 		separator.end = separator.start + 1
 	}
-	s.patch(separator.start, separator.end, "")
-	s.patch(elements.start, elements.end, "")
+	s.write(separator.start, separator.end, "")
+	s.write(elements.start, elements.end, "")
 }

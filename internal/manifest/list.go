@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -16,26 +14,6 @@ const placeholder = `"podplace.dev/items"`
 // largeList is the size from which a List is worth taking apart. A tree takes
 // some forty times the memory of its text.
 const largeList = 32 << 10
-
-// IsList reports whether root is a List, a ResourceList, or a list of one kind.
-func IsList(root *yaml.Node) bool {
-	kind, items := tree.Text(tree.Get(root, "kind")), tree.Get(root, "items")
-	// Somebody's AllowList may have items of any shape.
-	return items != nil && (kind == "List" || kind == "ResourceList" || strings.HasSuffix(kind, "List") && tree.Is(items, yaml.SequenceNode))
-}
-
-// TypeOf returns a resource's apiVersion and kind. list is the List that holds it, or nil.
-func TypeOf(root, list *yaml.Node) (apiVersion, kind string) {
-	if kind := tree.Text(tree.Get(root, "kind")); kind != "" {
-		return tree.Text(tree.Get(root, "apiVersion")), kind
-	}
-	// The API server leaves the type out of the items of a DeploymentList.
-	kind = strings.TrimSuffix(tree.Text(tree.Get(list, "kind")), "List")
-	if kind == "Resource" {
-		return "", ""
-	}
-	return tree.Text(tree.Get(list, "apiVersion")), kind
-}
 
 // splitItems takes the items out of a large List, so that each is parsed on its
 // own. A List whose items may share an anchor, or that is laid out in an
@@ -60,7 +38,7 @@ func (d *Document) splitItems() {
 		}
 	}
 	text := slices.Concat(d.text[:start], []byte(stand), d.text[end:])
-	list, err := parse(text)
+	list, err := Parse(text)
 	if items := tree.Items(tree.Get(list, "items")); err != nil || len(items) != 1 || `"`+items[0].Value+`"` != placeholder || !IsList(list) {
 		return
 	}

@@ -29,8 +29,16 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// parse returns the tree of the one document in text, or nil if it is empty.
-func parse(text []byte) (*yaml.Node, error) {
+// LineOf returns the line in its document that an error of Parse or Edit is about.
+func LineOf(err error) int {
+	if bad, ok := errors.AsType[*Error](err); ok {
+		return bad.Line
+	}
+	return 1
+}
+
+// Parse returns the tree of the one document in text, or nil if it is empty.
+func Parse(text []byte) (*yaml.Node, error) {
 	if len(text) > maxSeparators && countSeparators(text) > maxSeparators {
 		return nil, &Error{1, fmt.Sprintf("the document has more than %d entries; split it into several, or into a List without aliases", maxSeparators)}
 	}

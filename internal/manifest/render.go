@@ -23,6 +23,12 @@ func Flow(n *yaml.Node) string {
 	return style{colon: ": ", comma: ", "}.flow(n, "")
 }
 
+// JSON returns n as JSON on one line.
+func JSON(n *yaml.Node) string {
+	st := style{colon: ":", comma: ",", json: true, quote: yaml.DoubleQuotedStyle, quoteKeys: yaml.DoubleQuotedStyle}
+	return st.flow(n, "")
+}
+
 // elements iterates over a collection's keys, which are nil in a list, and values.
 func elements(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	if tree.Is(n, yaml.MappingNode) {

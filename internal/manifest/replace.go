@@ -33,30 +33,30 @@ func (s *splicer) replace(parent *yaml.Node, i int, want *yaml.Node) {
 		} else {
 			st.step = ""
 		}
-		s.patch(value.start, value.end, space+anchor+st.flow(want, indent))
+		s.write(value.start, value.end, space+anchor+st.flow(want, indent))
 		return
 	}
 
 	st, indent := s.blockStyle(nil).like(s.text[value.start:value.end], old), s.column(e.start)
 	head, body := st.value(want, indent)
 	if parent.Kind == yaml.SequenceNode && head == "" && anchor == "" && !s.startsLine(value.start) {
-		s.patch(value.start, value.end, space+st.hanging(want, s.column(value.start)+len(space)))
+		s.write(value.start, value.end, space+st.hanging(want, s.column(value.start)+len(space)))
 		return
 	}
 	head = strings.TrimSpace(anchor + head)
 	switch {
 	case s.startsLine(value.start) && !isOmitted(old):
 		if head != "" {
-			s.patch(e.indicator, e.indicator, " "+head)
+			s.write(e.indicator, e.indicator, " "+head)
 		}
-		s.patch(lineStart(s.text, value.start), nextLine(s.text, value.end), body)
+		s.write(lineStart(s.text, value.start), nextLine(s.text, value.end), body)
 		return
 	case head == "":
-		s.patch(e.indicator, value.end, "")
+		s.write(e.indicator, value.end, "")
 	default:
-		s.patch(value.start, value.end, space+head)
+		s.write(value.start, value.end, space+head)
 	}
-	s.patch(nextLine(s.text, value.end), nextLine(s.text, value.end), body)
+	s.write(nextLine(s.text, value.end), nextLine(s.text, value.end), body)
 }
 
 // editLiteral gives a literal block scalar a new value, line for line, under
@@ -93,6 +93,6 @@ func (s *splicer) editLiteral(old *yaml.Node, value string) bool {
 		}
 		b.WriteString(s.eol)
 	}
-	s.patch(start, end, b.String())
+	s.write(start, end, b.String())
 	return true
 }

@@ -10,31 +10,31 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// A patch replaces a span of the text.
-type patch struct {
+// A replacement is new text for a span.
+type replacement struct {
 	span
 	text string
 }
 
-// splicer walks the parsed tree beside the wanted one and collects the patches
+// splicer walks the parsed tree beside the wanted one and collects the replacements
 // that turn the text of the one into a text of the other.
 type splicer struct {
 	source
 	eol string
 	// literals allows text of several lines to be written as a literal block scalar.
-	literals bool
-	patches  []patch
+	literals     bool
+	replacements []replacement
 	// above holds the collections that lead to the node at hand, whose style new text follows.
 	above []*yaml.Node
 	// anchors holds what each anchor passed so far stands for once the text is
-	// patched. It is nil for a document with no aliases.
+	// edited. It is nil for a document with no aliases.
 	anchors map[*yaml.Node]*yaml.Node
 }
 
 // splice returns text, which parses to root, changed so that it parses to want.
 func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 	eol = lineEnd(text, eol)
-	// Patches add and remove whole lines, so the last line needs an end while they do.
+	// Replacements add and remove whole lines, so the last line needs an end while they do.
 	open := len(text) > 0 && !isBreak(text[len(text)-1])
 	if open {
 		text = append(slices.Clip(text), eol...)
@@ -47,7 +47,7 @@ func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 			s.anchors = map[*yaml.Node]*yaml.Node{}
 		}
 		s.document(root, want, open)
-		edited = s.apply(span{0, len(text)}, s.patches)
+		edited = s.apply(span{0, len(text)}, s.replacements)
 		result := edited
 		if open {
 			result = bytes.TrimSuffix(edited, []byte(eol))
@@ -66,7 +66,7 @@ func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 
 // holds reports whether text parses to want.
 func holds(text []byte, want *yaml.Node) bool {
-	got, err := parse(text)
+	got, err := Parse(text)
 	return err == nil && (tree.Equal(got, want) || tree.IsNull(got) && tree.IsEmpty(want))
 }
 
@@ -74,19 +74,19 @@ func hasAlias(n *yaml.Node) bool {
 	return n != nil && (n.Kind == yaml.AliasNode || slices.ContainsFunc(n.Content, hasAlias))
 }
 
-func (s *splicer) patch(start, end int, text string) {
-	s.patches = append(s.patches, patch{span{start, end}, text})
+func (s *splicer) write(start, end int, text string) {
+	s.replacements = append(s.replacements, replacement{span{start, end}, text})
 }
 
-// apply returns the text of within with patches applied, or nil if they overlap.
-func (s *splicer) apply(within span, patches []patch) []byte {
-	slices.SortStableFunc(patches, func(a, b patch) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+// apply returns the text of within with replacements applied, or nil if they overlap.
+func (s *splicer) apply(within span, replacements []replacement) []byte {
+	slices.SortStableFunc(replacements, func(a, b replacement) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	size := within.end - within.start
-	for _, p := range patches {
+	for _, p := range replacements {
 		size += len(p.text)
 	}
 	result, done := make([]byte, 0, size), within.start
-	for _, p := range patches {
+	for _, p := range replacements {
 		if p.start < done || p.end < p.start || p.end > within.end {
 			return nil
 		}
@@ -99,11 +99,11 @@ func (s *splicer) apply(within span, patches []patch) []byte {
 func (s *splicer) document(root, want *yaml.Node, unterminated bool) {
 	switch {
 	case root == nil:
-		s.patch(len(s.text), len(s.text), s.blockStyle(nil).lines(want, 0))
+		s.write(len(s.text), len(s.text), s.blockStyle(nil).lines(want, 0))
 	case tree.IsEmpty(root):
-		s.patch(s.start(root), s.end(root), s.blockStyle(nil).hanging(want, s.column(s.start(root))))
+		s.write(s.start(root), s.end(root), s.blockStyle(nil).hanging(want, s.column(s.start(root))))
 	case isBlock(root) && tree.IsEmpty(want):
-		s.patch(lineStart(s.text, s.start(root)), nextLine(s.text, s.end(root)), "")
+		s.write(lineStart(s.text, s.start(root)), nextLine(s.text, s.end(root)), "")
 	default:
 		s.collection(root, want, unterminated)
 	}
@@ -140,9 +140,9 @@ func (s *splicer) collection(old, want *yaml.Node, open bool) {
 
 	var steps []step
 	if old.Kind == yaml.MappingNode {
-		steps = s.planMapping(old, want, open)
+		steps = s.mappingSteps(old, want, open)
 	} else {
-		steps = planList(old, want)
+		steps = listSteps(old, want)
 	}
 	kept := 0
 	for _, st := range steps {
@@ -170,6 +170,6 @@ func (s *splicer) key(old, want *yaml.Node) {
 	}
 	if !tree.Equal(old, want) && tree.Text(old) != tree.Text(want) {
 		_, content := s.properties(old)
-		s.patch(content, s.end(old), style{quote: old.Style}.scalar(tree.String(tree.Text(want))))
+		s.write(content, s.end(old), style{quote: old.Style}.scalar(tree.String(tree.Text(want))))
 	}
 }

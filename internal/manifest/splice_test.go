@@ -16,7 +16,7 @@ func setting(t *testing.T, path, value string) func(*yaml.Node) *yaml.Node {
 	if err != nil {
 		t.Fatal(err)
 	}
-	n, err := parse([]byte(value))
+	n, err := Parse([]byte(value))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		strings.Repeat("[", 20000):                            "nested more than 1000",
 		"[" + strings.Repeat("1,", maxSeparators) + "]":       "more than 1000000 entries",
 	} {
-		if root, err := parse([]byte(text)); root != nil || err == nil || !strings.Contains(err.Error(), want) {
+		if root, err := Parse([]byte(text)); root != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}

@@ -6,6 +6,7 @@
 package manifest
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -95,16 +96,16 @@ func (s *Stream) ChangedChunks() [][]byte {
 	// marked says that a marker went with a dropped document. JSON objects in a row have one between them all.
 	marked := false
 	for _, d := range s.Documents {
-		lead, parted := d.lead, len(d.lead) > 0 || isMarker(d.text, "---")
+		lead, separated := d.lead, len(d.lead) > 0 || isMarker(d.text, "---")
 		if !d.changed() {
-			marked = marked || parted
+			marked = marked || separated
 			continue
 		}
 		if len(chunks) > 0 {
-			if marked && !parted {
+			if marked && !separated {
 				lead = []byte("---" + s.eol)
 			}
-			if (marked || parted) && !endInBreak(chunks) {
+			if (marked || separated) && !endInBreak(chunks) {
 				chunks = append(chunks, []byte(s.eol))
 			}
 			chunks = append(chunks, lead)
@@ -150,6 +151,15 @@ func (s *Stream) Edits() []Edit {
 // Bytes returns the stream's text with its edits.
 func (s *Stream) Bytes() []byte {
 	return bytes.Join(s.Chunks(), nil)
+}
+
+// Write writes chunks in turn.
+func Write(w io.Writer, chunks [][]byte) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	for _, chunk := range chunks {
+		_, _ = out.Write(chunk) // Flush reports any error.
+	}
+	return out.Flush()
 }
 
 // Join returns the chunks of several streams as those of one. It reuses their slices.

@@ -60,5 +60,5 @@ func syntaxError(text []byte, err error) error {
 			}
 		}
 	}
-	return invalid(line, "mend the syntax at or just after this line")
+	return invalid(line, "fix the syntax at or just after this line")
 }

@@ -1,131 +1,110 @@
 package placement
 
 import (
-	"maps"
+	"fmt"
 	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/typed"
 )
 
-// editTerms applies edit to the term of each entry, and drops each edited entry
-// that has become a duplicate. It also reports whether an edit emptied a term;
-// such an entry is dropped too.
-func editTerms[T any](list []T, term func(*T) *Term, edit func([]Requirement) []Requirement) (result []T, emptied bool) {
-	list = slices.Clone(list)
-	edited := make([]bool, len(list))
-	var kept []Term
-	for i := range list {
-		t := term(&list[i])
-		expressions := edit(t.MatchExpressions)
-		edited[i] = !slices.EqualFunc(expressions, t.MatchExpressions, sameRequirement)
-		if edited[i] {
-			t.MatchExpressions = expressions
-		} else {
-			kept = append(kept, *t)
-		}
-	}
-	for i := range list {
-		if t := *term(&list[i]); edited[i] {
-			emptied = emptied || isEmpty(t)
-			if isEmpty(t) || slices.ContainsFunc(kept, func(k Term) bool { return sameTerm(k, t) }) {
-				continue
-			}
-			kept = append(kept, t)
-		}
-		result = append(result, list[i])
-	}
-	return result, emptied
+var nodeAffinityField = fieldSpec{
+	name:         "nodeAffinity",
+	path:         tree.Keys("affinity", "nodeAffinity"),
+	common:       true,
+	selectsNodes: true,
+	decode: func(n *yaml.Node, at tree.Path) (Placement, []tree.Problem) {
+		var affinity corev1.NodeAffinity
+		problems := typed.Format{}.Decode(n, at, &affinity)
+		return Placement{}.WithAffinity(&affinity), problems
+	},
+	encode: func(p Placement) *yaml.Node { return typed.Encode(p.Affinity()) },
+	with: func(p, other Placement) Placement {
+		p.Required, p.Preferred, p.EmptyAffinity = other.Required, other.Preferred, other.EmptyAffinity
+		return p
+	},
+	same: sameAffinity,
+	and:  andAffinity,
+	updater: func(renames map[string]string) tree.Updater {
+		return tree.Updater{Related: func(before, after *yaml.Node) bool { return shareKey(before, after, renames) }}
+	},
+	describe: describeAffinity,
+	touches: func(c Change, t Traits) bool {
+		a := c.NodeAffinity
+		return c.editsSelector() && t.selectsByAffinity() || a.RequiredToPreferred != nil || a.Set != nil ||
+			len(a.Require)+len(a.Prefer)+len(a.Remove)+len(c.RenameKeys) > 0
+	},
+	removes: func(c Change) bool {
+		return len(c.NodeAffinity.Remove) > 0 || c.NodeAffinity.RequiredToPreferred != nil
+	},
 }
 
-func itself(t *Term) *Term             { return t }
-func preferenceOf(p *Preference) *Term { return &p.Preference }
-
-// dropRequired treats the requirements that drop picks as met. absorbed reports
-// that this also lifted terms with requirements that drop did not pick.
-func dropRequired(terms []Term, drop func(Requirement) bool) (result []Term, absorbed bool) {
-	result, emptied := editTerms(terms, itself, func(list []Requirement) []Requirement { return without(list, drop) })
-	if emptied {
-		// An empty term matches no node, so a term with nothing left means "any node": drop the whole block.
-		return nil, len(without(result, isEmpty)) > 0
-	}
-	return result, false
+func sameAffinity(a, b Placement) bool {
+	return permutation(a.Required, b.Required, sameTerm) && permutation(a.Preferred, b.Preferred, samePreference) &&
+		(a.EmptyAffinity == b.EmptyAffinity || len(a.Required)+len(a.Preferred) > 0)
 }
 
-func (p Placement) removeRequirements(drop func(Requirement) bool) Placement {
-	p.Required, _ = dropRequired(p.Required, drop)
-	p.Preferred, _ = editTerms(p.Preferred, preferenceOf, func(list []Requirement) []Requirement { return without(list, drop) })
-	return p
+func samePreference(a, b Preference) bool {
+	return a.Weight == b.Weight && sameTerm(a.Preference, b.Preference)
 }
 
-func (p Placement) removeLabels(drop func(key string) bool) Placement {
-	p.NodeSelector = maps.Clone(p.NodeSelector)
-	maps.DeleteFunc(p.NodeSelector, func(key, _ string) bool { return drop(key) })
-	return p
-}
-
-// relax turns the positive requirements on listed keys into preferences.
-func (p Placement) relax(listed func(key string) bool, weight int32) (result Placement, absorbed bool) {
-	result = p.removeLabels(listed)
-	result.Required, absorbed = dropRequired(p.Required, func(r Requirement) bool { return isPositive(r) && listed(r.Key) })
-	var wishes []Term
-	if !slices.EqualFunc(result.Required, p.Required, sameTerm) {
-		wishes = without(p.Required, isEmpty)
-	}
-	for _, key := range sortedKeys(p.NodeSelector) {
-		if listed(key) {
-			wishes = append(wishes, Term{MatchExpressions: []Requirement{equals(key, p.NodeSelector[key])}})
-		}
-	}
-	for _, term := range wishes {
-		if result.preferenceFor(term) < 0 {
-			result = result.prefer(Preference{Weight: weight, Preference: term})
-		}
-	}
-	return result, absorbed
-}
-
-func (p Placement) preferenceFor(term Term) int {
-	return slices.IndexFunc(p.Preferred, func(e Preference) bool { return sameTerm(e.Preference, term) })
-}
-
-func (p Placement) prefer(preference Preference) Placement {
-	p.Preferred = slices.Clone(p.Preferred)
-	if i := p.preferenceFor(preference.Preference); i >= 0 {
-		p.Preferred[i].Weight = preference.Weight
-	} else {
-		p.Preferred = append(p.Preferred, preference)
-	}
-	return p
-}
-
-func (p Placement) require(r Requirement) Placement {
-	if len(p.Required) == 0 {
-		p.Required = []Term{{MatchExpressions: []Requirement{r}}}
+// andAffinity returns p with terms that a node meets if it meets one of p's and one of more's.
+func andAffinity(p, more Placement) Placement {
+	p.Preferred = slices.Concat(p.Preferred, more.Preferred)
+	if len(p.Required) == 0 || len(more.Required) == 0 {
+		p.Required = slices.Concat(p.Required, more.Required)
 		return p
 	}
-	p.Required = slices.Clone(p.Required)
-	for i, term := range p.Required {
-		if !isEmpty(term) && !conjunction(term.MatchExpressions).implies(r) {
-			p.Required[i].MatchExpressions = append(slices.Clip(term.MatchExpressions), r)
+	var product []Term
+	for _, a := range p.Required {
+		for _, b := range more.Required {
+			if isEmpty(a) || isEmpty(b) {
+				product = append(product, Term{})
+				continue
+			}
+			product = append(product, Term{
+				MatchExpressions: slices.Concat(a.MatchExpressions, b.MatchExpressions),
+				MatchFields:      slices.Concat(a.MatchFields, b.MatchFields),
+			})
 		}
 	}
+	p.Required = product
 	return p
 }
 
-// renameInAffinity renames keys in every term.
-func (p Placement) renameInAffinity(renames map[string]string) Placement {
-	rename := func(list []Requirement) []Requirement {
-		var result []Requirement
-		for _, r := range list {
-			if key, ok := renames[r.Key]; ok {
-				r.Key = key
-				if slices.ContainsFunc(slices.Concat(list, result), func(e Requirement) bool { return sameRequirement(e, r) }) {
-					continue
-				}
-			}
-			result = append(result, r)
-		}
-		return result
+// shareKey pairs the terms, preferences or requirements that name a label in common.
+func shareKey(before, after *yaml.Node, renames map[string]string) bool {
+	now := labelKeys(after)
+	return slices.ContainsFunc(labelKeys(before), func(key string) bool {
+		return slices.Contains(now, key) || slices.Contains(now, renames[key])
+	})
+}
+
+func labelKeys(n *yaml.Node) []string {
+	if key := tree.Get(n, "key"); key != nil {
+		return []string{key.Value}
 	}
-	p.Required, _ = editTerms(p.Required, itself, rename)
-	p.Preferred, _ = editTerms(p.Preferred, preferenceOf, rename)
-	return p
+	var keys []string
+	for _, child := range n.Content {
+		keys = append(keys, labelKeys(child)...)
+	}
+	return keys
+}
+
+func describeAffinity(p Placement) []string {
+	var entries []string
+	if len(p.Required) > 0 {
+		entries = append(entries, "required affinity "+FormatTerms(p.Required))
+	}
+	for _, preference := range p.Preferred {
+		term := FormatTerms([]Term{preference.Preference})
+		entries = append(entries, fmt.Sprintf("preferred affinity %s (weight %d)", term, preference.Weight))
+	}
+	if p.EmptyAffinity && entries == nil {
+		return []string{"an empty node affinity"}
+	}
+	return entries
 }

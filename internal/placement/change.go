@@ -6,44 +6,25 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// Change is what one rule does to each pod that it reaches.
+// Change is what one rule does to each pod that it applies to.
 type Change struct {
-	Tolerations  TolerationsChange
-	NodeSelector SelectorChange
-	NodeAffinity AffinityChange
+	Tolerations  v1alpha1.Tolerations
+	NodeSelector v1alpha1.NodeSelector
+	NodeAffinity v1alpha1.NodeAffinity
 	RenameKeys   map[string]string
 	// Pinned are the keys that "*" leaves required, because the config itself sets or requires them.
 	Pinned []string
 }
 
-// TolerationsChange edits a list of tolerations.
-type TolerationsChange struct {
-	Add    []Toleration        `json:"add,omitempty" doc:"Tolerations to add, unless the list covers them already. No entry is dropped."`
-	Remove []TolerationPattern `json:"remove,omitempty" doc:"Deletes every toleration that agrees on the fields given."`
-}
-
-// SelectorChange edits a nodeSelector.
-type SelectorChange struct {
-	Set         map[string]string `json:"set,omitempty" doc:"Labels to add or overwrite."`
-	SetIfAbsent map[string]string `json:"setIfAbsent,omitempty" doc:"Labels to add unless the selector or required affinity names the key."`
-	Remove      []string          `json:"remove,omitempty" doc:"Keys to delete."`
-}
-
-// AffinityChange edits a node affinity.
-type AffinityChange struct {
-	RequiredToPreferred *Relaxation          `json:"requiredToPreferred,omitempty" doc:"Turns requirements on some keys into preferences, in the selector too."`
-	Require             []Requirement        `json:"require,omitempty" doc:"Requirements to AND into every required term."`
-	Prefer              []Preference         `json:"prefer,omitempty" doc:"Preferences to append, or whose weight to update."`
-	Remove              []string             `json:"remove,omitempty" doc:"Keys whose requirements to delete, from required and preferred terms."`
-	Set                 *corev1.NodeAffinity `json:"set,omitempty" doc:"Replaces the whole node affinity; {} deletes it."`
-}
-
-// Relaxation says which requirements become preferences.
-type Relaxation struct {
-	Keys   []string `json:"keys" doc:"Label keys. * is every key that the config does not itself set or require."`
-	Weight *int32   `json:"weight,omitempty" doc:"Weight of the new preferences, from 1 to 100. The default is 1."`
+// ChangeOf returns what a rule itself does, without its preset.
+func ChangeOf(r v1alpha1.Rule) Change {
+	return Change{
+		Tolerations: r.Tolerations, NodeSelector: r.NodeSelector, NodeAffinity: r.NodeAffinity, RenameKeys: r.RenameKeys,
+	}
 }
 
 // Traits are the facts about a pod, besides its placement, that decide what a change does.
@@ -59,7 +40,7 @@ type Traits struct {
 // Outcome is the result of a change, and what its author should know about it.
 type Outcome struct {
 	Placement
-	// Absorbed: relaxing one term lifted the requirements of another.
+	// Absorbed: relaxing one term dropped the requirements of another.
 	Absorbed bool
 	// NotRelaxed: requirements stayed required because the pod is per-node.
 	NotRelaxed bool
@@ -73,37 +54,33 @@ type Outcome struct {
 
 // Touches reports whether c may edit field f of a pod with the given traits.
 func (c Change) Touches(f Field, t Traits) bool {
-	selector := len(c.NodeSelector.Set)+len(c.NodeSelector.SetIfAbsent)+len(c.NodeSelector.Remove) > 0
-	a := c.NodeAffinity
-	return len(c.RenameKeys) > 0 || ByField[bool]{
-		Tolerations:  len(c.Tolerations.Add)+len(c.Tolerations.Remove) > 0,
-		NodeSelector: selector || a.RequiredToPreferred != nil,
-		NodeAffinity: selector && t.selectsByAffinity() || a.RequiredToPreferred != nil || a.Set != nil || len(a.Require)+len(a.Prefer)+len(a.Remove) > 0,
-	}[f]
+	return fields[f].touches(c, t)
 }
 
 // Removes reports whether c takes entries out of field f.
 func (c Change) Removes(f Field) bool {
-	relaxes := c.NodeAffinity.RequiredToPreferred != nil
-	return ByField[bool]{
-		Tolerations:  len(c.Tolerations.Remove) > 0,
-		NodeSelector: len(c.NodeSelector.Remove) > 0 || relaxes,
-		NodeAffinity: len(c.NodeAffinity.Remove) > 0 || relaxes,
-	}[f]
+	return fields[f].removes(c)
 }
 
-// Lifting returns the part of c that lifts requirements.
-func (c Change) Lifting() Change {
+// IsEmpty reports whether c touches no field.
+func (c Change) IsEmpty() bool {
+	return !slices.ContainsFunc(Fields[:], func(f Field) bool { return c.Touches(f, Traits{}) })
+}
+
+// Removals returns the part of c that takes requirements away.
+func (c Change) Removals() Change {
+	a := c.NodeAffinity
 	return Change{
-		NodeSelector: SelectorChange{Remove: c.NodeSelector.Remove},
-		NodeAffinity: AffinityChange{Remove: c.NodeAffinity.Remove, RequiredToPreferred: c.NodeAffinity.RequiredToPreferred},
+		NodeSelector: v1alpha1.NodeSelector{Remove: c.NodeSelector.Remove},
+		NodeAffinity: v1alpha1.NodeAffinity{Remove: a.Remove, RequiredToPreferred: a.RequiredToPreferred},
 		Pinned:       c.Pinned,
 	}
 }
 
 // Pins returns the keys that c sets or requires.
 func (c Change) Pins() []string {
-	keys := slices.Concat(sortedKeys(c.NodeSelector.Set), sortedKeys(c.NodeSelector.SetIfAbsent), Placement{}.WithAffinity(c.NodeAffinity.Set).RequiredKeys())
+	keys := slices.Concat(sortedKeys(c.NodeSelector.Set), sortedKeys(c.NodeSelector.SetIfAbsent),
+		Placement{}.WithAffinity(c.NodeAffinity.Set).RequiredKeys())
 	for _, r := range c.NodeAffinity.Require {
 		keys = append(keys, r.Key)
 	}
@@ -133,7 +110,7 @@ func (c Change) Apply(p Placement, t Traits) Outcome {
 			o.Placement, o.Skipped[f] = o.With(f, p), true
 		}
 	}
-	o.Narrowed = t.PerNode && (!o.Same(NodeSelector, p) || !o.Same(NodeAffinity, p)) && narrows(renamed.Placement, o.Placement)
+	o.Narrowed = t.PerNode && !o.SameLabels(p) && narrows(renamed.Placement, o.Placement)
 	return o
 }
 
@@ -148,13 +125,14 @@ func (o *Outcome) rename(renames map[string]string) {
 		}
 		value := o.NodeSelector[old]
 		if other, both := o.NodeSelector[key]; both && other != value {
-			o.Clash = fmt.Sprintf("nodeSelector has %s=%s, but also %s=%s, which is renamed to it", key, other, old, value)
+			o.Clash = fmt.Sprintf("nodeSelector has %s=%s, but also %s=%s, which is renamed to it",
+				key, other, old, value)
 		}
 		o.NodeSelector = withLabel(o.NodeSelector, key, value)
 		delete(o.NodeSelector, old)
 	}
 	o.Placement = o.renameInAffinity(renames)
-	o.Tolerations = twinTolerations(o.Tolerations, renames)
+	o.Tolerations = copyForRenames(o.Tolerations, renames)
 }
 
 func (o *Outcome) remove(c Change, t Traits) {
@@ -166,8 +144,8 @@ func (o *Outcome) remove(c Change, t Traits) {
 		if !t.selectsByAffinity() {
 			continue
 		}
-		if standIn, ok := o.standIn(key); ok {
-			o.Required, _ = dropRequired(o.Required, func(r Requirement) bool { return sameRequirement(r, standIn) })
+		if entry, ok := o.asSelector(key); ok {
+			o.Required, _ = dropRequired(o.Required, func(r Requirement) bool { return sameRequirement(r, entry) })
 		}
 	}
 	if keys := c.NodeAffinity.Remove; len(keys) > 0 {
@@ -227,11 +205,11 @@ func (o *Outcome) setLabel(key, value string, t Traits) {
 		o.Skipped[NodeSelector] = o.Skipped[NodeSelector] || fixed != value
 		return
 	}
-	if standIn, ok := o.standIn(key); ok {
-		o.Required, _ = editTerms(o.Required, itself, func(list []Requirement) []Requirement {
+	if entry, ok := o.asSelector(key); ok {
+		o.Required, _ = editTerms(o.Required, termItself, func(list []Requirement) []Requirement {
 			list = slices.Clone(list)
 			for i, r := range list {
-				if sameRequirement(r, standIn) {
+				if sameRequirement(r, entry) {
 					list[i] = equals(key, value)
 				}
 			}
@@ -241,16 +219,14 @@ func (o *Outcome) setLabel(key, value string, t Traits) {
 	o.Placement = o.require(equals(key, value))
 }
 
-// standIn returns the requirement that stands for a selector entry: one value of key, asked for by every term.
-func (p Placement) standIn(key string) (Requirement, bool) {
+// asSelector returns the requirement that acts as a selector entry: one value of key, asked for by every term.
+func (p Placement) asSelector(key string) (Requirement, bool) {
 	terms := without(p.Required, isEmpty)
 	if len(terms) == 0 {
 		return Requirement{}, false
 	}
 	for _, r := range conjunction(terms[0].MatchExpressions).on(key) {
-		lacks := func(t Term) bool {
-			return !slices.ContainsFunc(t.MatchExpressions, func(other Requirement) bool { return sameRequirement(r, other) })
-		}
+		lacks := func(t Term) bool { return !conjunction(t.MatchExpressions).has(r) }
 		if r.Operator == corev1.NodeSelectorOpIn && len(r.Values) == 1 && !slices.ContainsFunc(terms, lacks) {
 			return r, true
 		}

@@ -85,6 +85,10 @@ func (c conjunction) on(key string) conjunction {
 	return without(c, func(r Requirement) bool { return r.Key != key })
 }
 
+func (c conjunction) has(r Requirement) bool {
+	return slices.ContainsFunc(c, func(other Requirement) bool { return sameRequirement(r, other) })
+}
+
 func (c conjunction) allows(value *string) bool {
 	return !slices.ContainsFunc(c, func(r Requirement) bool { return !allows(r, value) })
 }

@@ -1,6 +1,5 @@
 // Package placement holds where a pod may run, as values, and what each change
-// does to it. It also reads and checks those values, but edits no YAML and
-// knows nothing of resources.
+// does to it. It knows nothing of resources.
 //
 // Values are never changed in place: a function that makes a change returns a
 // new slice or map, so results may share memory with their arguments.
@@ -11,6 +10,10 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // The Kubernetes types, by the names that the config's documentation uses.
@@ -37,27 +40,7 @@ type Placement struct {
 	EmptyAffinity bool
 }
 
-// Field is one of the three places that hold a Placement.
-type Field int
-
-// The fields, in the order in which new ones are written.
-const (
-	NodeSelector Field = iota
-	NodeAffinity
-	Tolerations
-)
-
-// Fields lists every Field.
-var Fields = [...]Field{NodeSelector, NodeAffinity, Tolerations}
-
-// ByField holds a T for each Field.
-type ByField[T any] [len(Fields)]T
-
-func (f Field) String() string {
-	return ByField[string]{"nodeSelector", "nodeAffinity", "tolerations"}[f]
-}
-
-// Affinity returns p's node affinity as Kubernetes spells it.
+// Affinity returns p's node affinity as a Kubernetes type.
 func (p Placement) Affinity() *corev1.NodeAffinity {
 	affinity := &corev1.NodeAffinity{PreferredDuringSchedulingIgnoredDuringExecution: p.Preferred}
 	if len(p.Required) > 0 {
@@ -78,17 +61,17 @@ func (p Placement) WithAffinity(affinity *corev1.NodeAffinity) Placement {
 	return p
 }
 
+// FromValues returns what a catalog entry says that an operator supplies. v may be nil.
+func FromValues(v *v1alpha1.Values) Placement {
+	if v == nil {
+		return Placement{}
+	}
+	return Placement{Tolerations: v.Tolerations, NodeSelector: v.NodeSelector}.WithAffinity(v.NodeAffinity)
+}
+
 // With returns p with field f taken from other.
 func (p Placement) With(f Field, other Placement) Placement {
-	switch f {
-	case Tolerations:
-		p.Tolerations = other.Tolerations
-	case NodeSelector:
-		p.NodeSelector = other.NodeSelector
-	case NodeAffinity:
-		p.Required, p.Preferred, p.EmptyAffinity = other.Required, other.Preferred, other.EmptyAffinity
-	}
-	return p
+	return fields[f].with(p, other)
 }
 
 // Has reports whether field f is set.
@@ -98,18 +81,7 @@ func (p Placement) Has(f Field) bool {
 
 // Same reports whether field f differs from other's at most in an order that has no effect.
 func (p Placement) Same(f Field, other Placement) bool {
-	switch f {
-	case Tolerations:
-		return equivalentTolerations(p.Tolerations, other.Tolerations)
-	case NodeSelector:
-		return maps.Equal(p.NodeSelector, other.NodeSelector)
-	default:
-		return permutation(p.Required, other.Required, sameTerm) &&
-			permutation(p.Preferred, other.Preferred, func(a, b Preference) bool {
-				return a.Weight == b.Weight && sameTerm(a.Preference, b.Preference)
-			}) &&
-			(p.EmptyAffinity == other.EmptyAffinity || len(p.Required)+len(p.Preferred) > 0)
-	}
+	return fields[f].same(p, other)
 }
 
 // Equivalent reports whether all fields are the Same.
@@ -117,35 +89,40 @@ func (p Placement) Equivalent(other Placement) bool {
 	return !slices.ContainsFunc(Fields[:], func(f Field) bool { return !p.Same(f, other) })
 }
 
+// SameLabels reports whether the fields that ask for node labels are the Same.
+func (p Placement) SameLabels(other Placement) bool {
+	return !slices.ContainsFunc(Fields[:], func(f Field) bool { return f.SelectsNodes() && !p.Same(f, other) })
+}
+
 // And returns the placement of a pod that has p, and to which its operator adds more.
+// Where both selectors have a key, p's value wins.
 func (p Placement) And(more Placement) Placement {
-	if len(more.Tolerations) > 0 {
-		p.Tolerations = slices.Concat(p.Tolerations, more.Tolerations)
-	}
-	for key, value := range more.NodeSelector {
-		if _, ok := p.NodeSelector[key]; !ok {
-			p.NodeSelector = withLabel(p.NodeSelector, key, value)
+	for _, f := range Fields {
+		if more.Has(f) {
+			p = fields[f].and(p, more)
 		}
 	}
-	if len(p.Required) == 0 || len(more.Required) == 0 {
-		p.Required = slices.Concat(p.Required, more.Required)
-		return p
-	}
-	var product []Term
-	for _, a := range p.Required {
-		for _, b := range more.Required {
-			if isEmpty(a) || isEmpty(b) {
-				product = append(product, Term{})
-				continue
-			}
-			product = append(product, Term{
-				MatchExpressions: slices.Concat(a.MatchExpressions, b.MatchExpressions),
-				MatchFields:      slices.Concat(a.MatchFields, b.MatchFields),
-			})
-		}
-	}
-	p.Required = product
 	return p
+}
+
+// Describe returns each entry of each field in a few words.
+func (p Placement) Describe() []string {
+	var entries []string
+	for _, f := range Fields {
+		entries = append(entries, fields[f].describe(p)...)
+	}
+	return entries
+}
+
+// PodSpec returns the fields that are set, laid out as in a pod spec.
+func (p Placement) PodSpec() *yaml.Node {
+	spec := tree.Draft{Root: tree.Map()}
+	for _, f := range Fields {
+		if p.Has(f) {
+			spec.Set(f.Path(), fields[f].encode(p))
+		}
+	}
+	return spec.Root
 }
 
 // permutation reports whether b holds the elements of a in some order.

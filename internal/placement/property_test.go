@@ -11,6 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"podplace.dev/podplace/internal/testenv"
+	"podplace.dev/podplace/internal/validate"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 func TestMain(m *testing.M) {
@@ -25,7 +27,7 @@ var (
 	keySet = rapid.SliceOfNDistinct(key, 1, 2, rapid.ID)
 
 	requirement = rapid.Custom(func(t *rapid.T) Requirement {
-		r := Requirement{Key: key.Draw(t, "key"), Operator: rapid.SampledFrom(RequirementOperators).Draw(t, "operator")}
+		r := Requirement{Key: key.Draw(t, "key"), Operator: rapid.SampledFrom(validate.RequirementOperators).Draw(t, "operator")}
 		switch r.Operator {
 		case corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn:
 			r.Values = rapid.SliceOfNDistinct(value, 1, 2, rapid.ID).Draw(t, "values")
@@ -121,7 +123,7 @@ func assertSameNodes(t *rapid.T, got Placement, want func(*corev1.Node) bool) {
 func TestRequiredToPreferredAllowsExactlyTheRelaxedNodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, listed := anyPlacement.Draw(t, "placement"), keySet.Draw(t, "keys")
-		got := Change{NodeAffinity: AffinityChange{RequiredToPreferred: &Relaxation{Keys: listed}}}.Apply(p, Traits{})
+		got := Change{NodeAffinity: v1alpha1.NodeAffinity{RequiredToPreferred: &v1alpha1.RequiredToPreferred{Keys: listed}}}.Apply(p, Traits{})
 		p.NodeSelector = maps.Clone(p.NodeSelector)
 		maps.DeleteFunc(p.NodeSelector, func(key, _ string) bool { return slices.Contains(listed, key) })
 		assertSameNodes(t, got.Placement, treatingAsMet(p, func(r Requirement) bool {
@@ -133,7 +135,7 @@ func TestRequiredToPreferredAllowsExactlyTheRelaxedNodes(t *testing.T) {
 func TestRemoveAllowsExactlyTheNodesOfTheOtherRequirements(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, listed := anyPlacement.Draw(t, "placement"), keySet.Draw(t, "keys")
-		got := Change{NodeAffinity: AffinityChange{Remove: listed}}.Apply(p, Traits{})
+		got := Change{NodeAffinity: v1alpha1.NodeAffinity{Remove: listed}}.Apply(p, Traits{})
 		assertSameNodes(t, got.Placement, treatingAsMet(p, func(r Requirement) bool { return slices.Contains(listed, r.Key) }))
 	})
 }
@@ -141,7 +143,7 @@ func TestRemoveAllowsExactlyTheNodesOfTheOtherRequirements(t *testing.T) {
 func TestRequireKeepsExactlyTheNodesThatMeetIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, r := anyPlacement.Draw(t, "placement"), requirement.Draw(t, "requirement")
-		got := Change{NodeAffinity: AffinityChange{Require: []Requirement{r}}}.Apply(p, Traits{PerNode: true})
+		got := Change{NodeAffinity: v1alpha1.NodeAffinity{Require: []Requirement{r}}}.Apply(p, Traits{PerNode: true})
 		before, after := scheduler(p), scheduler(got.Placement)
 		assertSameNodes(t, got.Placement, func(node *corev1.Node) bool { return before(node) && meets(node, r) })
 		if lost := slices.ContainsFunc(everyNode, func(n *corev1.Node) bool { return before(n) && !after(n) }); lost && !got.Narrowed {
@@ -181,7 +183,7 @@ func stay(list []Toleration, taint corev1.Taint) int64 {
 func everyTaint(yield func(corev1.Taint) bool) {
 	for _, key := range keys {
 		for _, value := range []string{"1", "3", "x", "y"} {
-			for _, effect := range Effects {
+			for _, effect := range validate.Effects {
 				if !yield(corev1.Taint{Key: key, Value: value, Effect: effect}) {
 					return
 				}
@@ -193,7 +195,7 @@ func everyTaint(yield func(corev1.Taint) bool) {
 func TestAddNeverLosesOrShortensAnotherToleration(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, added := rapid.SliceOfN(toleration, 0, 5).Draw(t, "list"), toleration.Draw(t, "added")
-		after := Change{Tolerations: TolerationsChange{Add: []Toleration{added}}}.Apply(Placement{Tolerations: before}, Traits{}).Tolerations
+		after := Change{Tolerations: v1alpha1.Tolerations{Add: []Toleration{added}}}.Apply(Placement{Tolerations: before}, Traits{}).Tolerations
 		others := func(list []Toleration) []Toleration {
 			return without(list, func(e Toleration) bool { return sameToleration(e, added) })
 		}
@@ -233,7 +235,7 @@ func TestASecondRunChangesNothing(t *testing.T) {
 		c.Tolerations.Add = rapid.SliceOfN(toleration, 0, 3).Draw(t, "add")
 		switch rapid.IntRange(0, 5).Draw(t, "kind") {
 		case 0:
-			c.NodeAffinity.RequiredToPreferred = &Relaxation{Keys: keySet.Draw(t, "keys")}
+			c.NodeAffinity.RequiredToPreferred = &v1alpha1.RequiredToPreferred{Keys: keySet.Draw(t, "keys")}
 		case 1:
 			c.NodeAffinity.Remove, c.NodeSelector.Remove = keySet.Draw(t, "keys"), keySet.Draw(t, "labels")
 		case 2:
@@ -243,7 +245,7 @@ func TestASecondRunChangesNothing(t *testing.T) {
 		case 4:
 			c.RenameKeys, c.Tolerations.Add = map[string]string{"a": "b"}, nil
 		default:
-			c.Tolerations.Add, c.Tolerations.Remove = nil, []TolerationPattern{{Key: new(key.Draw(t, "key"))}}
+			c.Tolerations.Add, c.Tolerations.Remove = nil, []v1alpha1.TolerationPattern{{Key: new(key.Draw(t, "key"))}}
 		}
 		return c
 	})

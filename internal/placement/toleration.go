@@ -2,47 +2,59 @@ package placement
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/typed"
 )
 
-// TolerationPattern picks the tolerations that agree with each field that it gives.
-type TolerationPattern struct {
-	Key               *string                    `json:"key,omitempty" doc:"The taint key. \"\" picks the wildcards that have none."`
-	Operator          *corev1.TolerationOperator `json:"operator,omitempty" doc:"The operator. Equal also picks tolerations that leave it out."`
-	Value             *string                    `json:"value,omitempty" doc:"The taint value."`
-	Effect            *corev1.TaintEffect        `json:"effect,omitempty" doc:"The taint effect."`
-	TolerationSeconds *int64                     `json:"tolerationSeconds,omitempty" doc:"The seconds that the toleration lasts."`
+var tolerationsField = fieldSpec{
+	name:   "tolerations",
+	path:   tree.Keys("tolerations"),
+	common: true,
+	decode: func(n *yaml.Node, at tree.Path) (p Placement, problems []tree.Problem) {
+		problems = typed.Format{}.Decode(n, at, &p.Tolerations)
+		return p, problems
+	},
+	encode: func(p Placement) *yaml.Node { return typed.Encode(p.Tolerations) },
+	with: func(p, other Placement) Placement {
+		p.Tolerations = other.Tolerations
+		return p
+	},
+	same: func(a, b Placement) bool { return equivalentTolerations(a.Tolerations, b.Tolerations) },
+	and: func(p, more Placement) Placement {
+		p.Tolerations = slices.Concat(p.Tolerations, more.Tolerations)
+		return p
+	},
+	updater:  func(map[string]string) tree.Updater { return tree.Updater{Related: sameKeyAndEffect} },
+	describe: describeTolerations,
+	touches: func(c Change, _ Traits) bool {
+		return len(c.Tolerations.Add)+len(c.Tolerations.Remove)+len(c.RenameKeys) > 0
+	},
+	removes: func(c Change) bool { return len(c.Tolerations.Remove) > 0 },
 }
 
-func agrees[T comparable](given *T, actual T) bool {
-	return given == nil || *given == actual
+// sameKeyAndEffect pairs a toleration with its edited self.
+func sameKeyAndEffect(before, after *yaml.Node) bool {
+	return tree.Equal(tree.Get(before, "key"), tree.Get(after, "key")) &&
+		tree.Equal(tree.Get(before, "effect"), tree.Get(after, "effect"))
 }
 
-func (p TolerationPattern) matches(t Toleration) bool {
-	return agrees(p.Key, t.Key) && agrees(p.Operator, operator(t)) && agrees(p.Value, t.Value) && agrees(p.Effect, t.Effect) &&
-		(p.TolerationSeconds == nil || t.TolerationSeconds != nil && *t.TolerationSeconds == *p.TolerationSeconds)
-}
-
-// RemoveFrom returns the tolerations in list that the pattern does not pick.
-func (p TolerationPattern) RemoveFrom(list []Toleration) []Toleration {
-	return without(list, p.matches)
-}
-
-// Survivor returns a toleration in list that still tolerates a taint which the pattern names.
-func (p TolerationPattern) Survivor(list []Toleration) (Toleration, bool) {
-	if p.Key == nil || *p.Key == "" {
-		return Toleration{}, false
-	}
-	for _, t := range list {
-		wildcard := t.Key == "" && operator(t) == corev1.TolerationOpExists && (t.Effect == "" || agrees(p.Effect, t.Effect))
-		if wildcard || p.matches(t) {
-			return t, true
+func describeTolerations(p Placement) []string {
+	var entries []string
+	for _, t := range p.Tolerations {
+		entry := "toleration " + FormatToleration(t)
+		if t.TolerationSeconds != nil {
+			entry += fmt.Sprintf(" for %d s", *t.TolerationSeconds)
 		}
+		entries = append(entries, entry)
 	}
-	return Toleration{}, false
+	return entries
 }
 
 func operator(t Toleration) corev1.TolerationOperator {
@@ -115,14 +127,14 @@ func addTolerations(list, add []Toleration) []Toleration {
 	return list
 }
 
-// twinTolerations gives each toleration of a renamed key a twin with the new key.
-func twinTolerations(list []Toleration, renames map[string]string) []Toleration {
+// copyForRenames adds, for each toleration of a renamed key, a copy with the new key.
+func copyForRenames(list []Toleration, renames map[string]string) []Toleration {
 	result := list
-	for _, twin := range list {
-		key, renamed := renames[twin.Key]
-		twin.Key = key
-		if renamed && !slices.ContainsFunc(result, func(e Toleration) bool { return sameToleration(e, twin) }) {
-			result = addToleration(result, twin)
+	for _, t := range list {
+		key, renamed := renames[t.Key]
+		t.Key = key
+		if renamed && !slices.ContainsFunc(result, func(e Toleration) bool { return sameToleration(e, t) }) {
+			result = addToleration(result, t)
 		}
 	}
 	return result

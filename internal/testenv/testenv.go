@@ -75,7 +75,7 @@ func Binary(t testing.TB) string {
 var binary = sync.OnceValues(func() (string, error) {
 	dir, _ := root()
 	// Looking at the sources tells go test that its cached results depend on them.
-	for _, sources := range []string{"main.go", "go.mod", "fn", "internal"} {
+	for _, sources := range []string{"main.go", "go.mod", "fn", "internal", "transformer"} {
 		err := fs.WalkDir(os.DirFS(dir), sources, func(path string, _ fs.DirEntry, err error) error {
 			if err == nil {
 				_, err = os.Stat(filepath.Join(dir, path))

@@ -28,12 +28,20 @@ func Short[T any](doc string, parse func(string) ([]T, error)) Shorthand {
 }
 
 // Format says how closely a tree must follow its Go type. The zero Format
-// suits other people's manifests: it takes any scalar as text and passes over
+// suits other people's manifests: it takes any scalar as text and skips
 // unknown fields.
 type Format struct {
-	// Strict refuses unknown fields, and text typed as a number, date or null.
-	Strict     bool
-	Shorthands []Shorthand
+	// KnownFields refuses unknown fields.
+	KnownFields bool
+	// QuotedNumbers refuses text that is typed as a number, a date or null.
+	QuotedNumbers bool
+	Shorthands    []Shorthand
+}
+
+// With returns f with one more shorthand.
+func (f Format) With(s Shorthand) Format {
+	f.Shorthands = append(slices.Clip(f.Shorthands), s)
+	return f
 }
 
 func (f Format) shorthand(item reflect.Type) *Shorthand {
@@ -46,13 +54,13 @@ func (f Format) shorthand(item reflect.Type) *Shorthand {
 // Decode fills the value that target points to from n, and returns all that is
 // wrong with n. Paths in problems start with path.
 func (f Format) Decode(n *yaml.Node, path tree.Path, target any) []tree.Problem {
-	d := decoder{Format: f, path: slices.Clip(path)}
+	d := decoder{format: f, path: slices.Clip(path)}
 	d.value(n, reflect.ValueOf(target).Elem())
 	return d.problems
 }
 
 type decoder struct {
-	Format
+	format   Format
 	path     tree.Path
 	problems []tree.Problem
 }
@@ -139,7 +147,7 @@ func (d *decoder) field(key, value *yaml.Node, v reflect.Value) {
 	fields := fieldsOf(v.Type())
 	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == tree.Text(key) }); i >= 0 {
 		d.value(value, v.Field(fields[i].index))
-	} else if d.Strict {
+	} else if d.format.KnownFields {
 		var names []string
 		for _, f := range fields {
 			names = append(names, f.name)
@@ -152,7 +160,8 @@ func (d *decoder) list(n *yaml.Node, v reflect.Value) {
 	if !d.expect(n, yaml.SequenceNode, "a list") {
 		return
 	}
-	short := d.shorthand(v.Type().Elem())
+	v.SetZero()
+	short := d.format.shorthand(v.Type().Elem())
 	for i, item := range n.Content {
 		d.below(tree.Step{Index: i, InList: true}, func() {
 			item = tree.Resolve(item)
@@ -180,14 +189,15 @@ func (d *decoder) expand(n *yaml.Node, short *Shorthand) reflect.Value {
 }
 
 func (d *decoder) text(n *yaml.Node) string {
-	if !d.expect(n, yaml.ScalarNode, "text") || !d.Strict {
+	if !d.expect(n, yaml.ScalarNode, "text") || !d.format.QuotedNumbers {
 		return tree.Text(n)
 	}
 	switch tag := n.ShortTag(); {
 	case tag == yaml.NodeTagNull:
 		d.fail(n, `expected text, found nothing; write "" for empty text`)
 	case tag == yaml.NodeTagInt || tag == yaml.NodeTagFloat || tag == "!!timestamp":
-		d.fail(n, "%s is a bare number or date, which kustomize may respell (010 as 8, 1.10 as 1.1); put it in quotes: %q", n.Value, n.Value)
+		d.fail(n, "%s is a bare number or date, which kustomize may change (010 to 8, 1.10 to 1.1); "+
+			"put it in quotes: %q", n.Value, n.Value)
 	case !strings.HasPrefix(tag, "!!"):
 		d.fail(n, "YAML reads %s as a tag; put it in quotes: %q", tag, strings.TrimSpace(tag+" "+n.Value))
 	}

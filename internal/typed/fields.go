@@ -14,7 +14,6 @@ type field struct {
 	name     string
 	index    int
 	optional bool
-	doc      string
 }
 
 var fieldCache sync.Map
@@ -27,7 +26,7 @@ func fieldsOf(t reflect.Type) []field {
 	for i := range t.NumField() {
 		tag := t.Field(i).Tag
 		if name, options, _ := strings.Cut(tag.Get("json"), ","); name != "" && name != "-" {
-			fields = append(fields, field{name, i, strings.HasPrefix(options, "omit"), tag.Get("doc")})
+			fields = append(fields, field{name, i, strings.HasPrefix(options, "omit")})
 		}
 	}
 	fieldCache.Store(t, fields)

@@ -19,7 +19,7 @@ type Schema struct {
 
 // Glossary adds to a Schema what the Go types cannot say.
 type Glossary struct {
-	// Docs describes fields that have no doc tag, by Type.field.
+	// Docs describes the fields, by Type.field.
 	Docs map[string]string
 	// Enums lists the values of string types.
 	Enums map[reflect.Type][]string
@@ -34,7 +34,7 @@ func (f Format) Schema(t reflect.Type, g Glossary) *Schema {
 		s := &Schema{Type: []string{"object", "null"}, Properties: map[string]*Schema{}, Additional: false}
 		for _, field := range fieldsOf(t) {
 			property := f.Schema(t.Field(field.index).Type, g)
-			property.Description = field.doc + g.Docs[t.Name()+"."+field.name]
+			property.Description = g.Docs[t.Name()+"."+field.name]
 			s.Properties[field.name] = property
 			if !field.optional {
 				s.Required = append(s.Required, field.name)

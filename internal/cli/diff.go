@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"bufio"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"podplace.dev/podplace/internal/diff"
+	"podplace.dev/podplace/internal/terminal"
+)
+
+func (p *program) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [PATH...]",
+		Short: "Show what rewrite would change",
+		Long: `Diff prints what rewrite would change, as a unified diff that git apply takes.
+It exits with 0 if nothing would change, 1 if something would, and 2 on an error.`,
+		Example: `  podplace diff --preset openshift-infra manifests/
+  podplace diff -c placement.yaml manifests/ | git apply`,
+	}
+	flags := addRuleFlags(cmd)
+	cmd.RunE = p.withResults(flags, func(paths []string) error { return p.diff(flags, paths) })
+	return cmd
+}
+
+func (p *program) diff(flags *ruleFlags, paths []string) error {
+	reader := p.reader()
+	reader.KeepRaw = true
+	files, result, err := p.edit(reader, flags, paths, false)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(p.stdout)
+	for _, file := range changedFiles(files) {
+		text, err := diff.Unified(file)
+		if err != nil {
+			return err
+		}
+		if terminal.Is(p.stdout) {
+			text = diff.ForTerminal(text, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
+		}
+		_, _ = out.WriteString(text) // Flush reports any error.
+	}
+	if err := out.Flush(); err != nil || result.Changed == 0 {
+		return err
+	}
+	return exitCode(exitFound)
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"podplace.dev/podplace/internal/explain"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/terminal"
+)
+
+func (p *program) explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain [PATH...]",
+		Short: "Show each pod's placement, and what each rule does to it",
+		Long: `Explain shows, for each pod, where it is, its placement, and what each rule does
+to it or why the rule does not apply. With no rules it is an inventory. It ends
+with the targets that matched nothing, and the kinds that podplace does not know.
+It changes no file, and exits with 2 where rewrite would.`,
+		Example: `  podplace explain manifests/
+  podplace explain -c placement.yaml manifests/
+  helm template ./chart | podplace explain --tolerate gpu --target-name web -o json`,
+	}
+	format := addOutputFlag(cmd, []string{"text", "json"})
+	flags := addRuleFlags(cmd)
+	cmd.RunE = p.withResults(flags, func(paths []string) error { return p.explain(flags, paths, *format) })
+	return cmd
+}
+
+func (p *program) explain(flags *ruleFlags, paths []string, format string) error {
+	spec, err := flags.spec(p.reader())
+	if err != nil {
+		return err
+	}
+	files, err := readManifests(p.reader(), flags, paths)
+	if err != nil {
+		return err
+	}
+	job := pipeline.Job{Spec: spec, Documents: source.Documents(files...), Steps: true}
+	items, result := collect(p, job, explain.Read)
+	// Bad input would leave pods out. Any other error is what the user wants explained.
+	if result.Findings.Has(finding.InvalidInput) {
+		return result.Findings
+	}
+	explanation := explain.New(items, spec.Rules, len(flags.configs) == 0)
+	if format == "json" {
+		err = explanation.WriteJSON(p.stdout)
+	} else {
+		err = explanation.WriteText(p.stdout, terminal.Width(p.stdout))
+	}
+	return cmp.Or(err, p.report(flags, result))
+}

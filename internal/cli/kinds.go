@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/typed"
+	"podplace.dev/podplace/internal/validate"
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+func (p *program) kindsCommand() *cobra.Command {
+	var (
+		crdFile string
+		configs []string
+	)
+	cmd := &cobra.Command{
+		Use:   "kinds [KIND]",
+		Short: "Show the kinds that podplace knows, and where their placement is",
+		Long: `Kinds lists the kinds that podplace knows, with their components. For one KIND,
+or KIND.GROUP, it prints the catalog's entries, in the format of spec.kinds.`,
+		Example: `  podplace kinds
+  podplace kinds NodeFeatureDiscovery
+  podplace kinds --from-crd widgets.example.com.yaml`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return kindNames(catalog.New(nil, nil, nil).All()), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if crdFile != "" {
+				return p.deriveKinds(crdFile, args)
+			}
+			spec, err := readConfigs(p.reader(), configs)
+			if err != nil {
+				return err
+			}
+			entries := catalog.New(&validate.Checker{}, nil, spec.Kinds).All()
+			if len(args) == 0 {
+				return listKinds(p.stdout, entries)
+			}
+			return showKind(p.stdout, entries, args[0])
+		},
+	}
+	cmd.Flags().StringVar(&crdFile, "from-crd", "", "derive entries for spec.kinds from the CRDs in `FILE`")
+	cmd.Flags().StringArrayVarP(&configs, "config", "c", nil, "include the spec.kinds of the PodPlacement in `FILE`")
+	return cmd
+}
+
+func kindNames(entries []*catalog.Entry) []string {
+	var names []string
+	for _, e := range entries {
+		if len(e.Components) > 0 {
+			names = append(names, e.Kind.Kind)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func listKinds(w io.Writer, entries []*catalog.Entry) error {
+	var rows []string
+	for _, e := range entries {
+		if len(e.Components) > 0 {
+			cells := []string{
+				strings.TrimSpace(e.Kind.Kind + " " + e.Name),
+				cmp.Or(e.Group, "(core)"),
+				cmp.Or(strings.Join(e.ComponentNames(), ", "), "-"),
+			}
+			for i := range cells {
+				cells[i] = finding.Printable(cells[i])
+			}
+			rows = append(rows, strings.Join(cells, "\t")+"\n")
+		}
+	}
+	slices.Sort(rows)
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	// Flush reports any error.
+	_, _ = io.WriteString(table, "KIND\tGROUP\tCOMPONENTS\n"+strings.Join(slices.Compact(rows), ""))
+	return table.Flush()
+}
+
+func isNamed(k v1alpha1.Kind, name string) bool {
+	return strings.EqualFold(k.Kind, name) || strings.EqualFold(k.Kind+"."+k.Group, name)
+}
+
+func showKind(w io.Writer, entries []*catalog.Entry, name string) error {
+	var kinds []v1alpha1.Kind
+	for _, e := range entries {
+		if isNamed(e.Kind, name) {
+			kinds = append(kinds, e.Expanded())
+		}
+	}
+	if len(kinds) > 0 {
+		return writeKinds(w, "", kinds)
+	}
+	if near, ok := finding.Nearest(name, kindNames(entries)); ok {
+		return fmt.Errorf("the catalog has no kind %q; did you mean %s?", name, near)
+	}
+	return fmt.Errorf("the catalog has no kind %q; podplace kinds lists them, and --from-crd derives a new entry", name)
+}
+
+func writeKinds(w io.Writer, comment string, kinds []v1alpha1.Kind) error {
+	_, err := io.WriteString(w, comment+manifest.Block(typed.Encode(struct {
+		Kinds []v1alpha1.Kind `json:"kinds"`
+	}{kinds})))
+	return err
+}
+
+func (p *program) deriveKinds(path string, only []string) error {
+	file, err := p.reader().Stream(path, finding.InvalidInput)
+	if err != nil {
+		return err
+	}
+	var crds []*catalog.CRD
+	for _, d := range file.Parts() {
+		root, err := d.Parse()
+		if err != nil {
+			return finding.List{d.Finding(finding.InvalidInput, err)}
+		}
+		crds = append(crds, catalog.ReadCRDs(root)...)
+	}
+	var kinds []v1alpha1.Kind
+	for _, crd := range crds {
+		kinds = append(kinds, crd.Kinds()...)
+	}
+	kinds = slices.DeleteFunc(kinds, func(k v1alpha1.Kind) bool { return len(only) > 0 && !isNamed(k, only[0]) })
+	switch {
+	case len(crds) == 0:
+		return finding.List{finding.New(finding.InvalidInput, "the file holds no CRD; save one with kubectl get crd NAME -o yaml").At(file.Name, 0)}
+	case len(kinds) == 0:
+		p.printf("No schema in the file has a pod spec or tolerations. If the kind places pods, write its entry by hand.")
+		kinds = []v1alpha1.Kind{}
+	}
+	return writeKinds(p.stdout, "# A schema shows where fields are, not what they do. Check that each places pods,\n# and give a root to any component that an empty mapping would switch on.\n", kinds)
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/source"
+)
+
+func (p *program) rewriteCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "rewrite [PATH...]",
+		Short: "Apply rules to manifests",
+		Long: `Rewrite applies rules to the manifests in files, folders or standard input, and
+prints the result or, with -w, writes it back. Only lines that must change do.
+On an error it prints and writes nothing.`,
+		Example: `  podplace rewrite --preset hypershift < bundle.yaml
+  podplace rewrite -w -c placement.yaml manifests/
+  helm template ./chart | podplace rewrite --tolerate dedicated=infra:NoSchedule`,
+	}
+	var inPlace, changedOnly bool
+	cmd.Flags().BoolVarP(&inPlace, "write", "w", false, "write the files in place")
+	cmd.Flags().BoolVar(&changedOnly, "changed-only", false, "print only the resources that changed")
+	flags := addRuleFlags(cmd)
+	cmd.RunE = p.withResults(flags, func(paths []string) error {
+		switch {
+		case inPlace && changedOnly:
+			return errors.New("--changed-only would drop resources from the files; use it without -w")
+		case inPlace && readsStdin(paths):
+			return errors.New("-w writes files, not standard input; name files or folders")
+		}
+		files, result, err := p.edit(p.reader(), flags, paths, changedOnly)
+		if err != nil {
+			return err
+		}
+		if inPlace {
+			return p.writeBack(files, result)
+		}
+		var streams [][][]byte
+		for _, f := range files {
+			if changedOnly {
+				streams = append(streams, f.Stream.ChangedChunks())
+			} else if result.HasResources[f] || !f.Found {
+				streams = append(streams, f.Stream.Chunks())
+			}
+		}
+		return manifest.Write(p.stdout, manifest.Join(streams))
+	})
+	return cmd
+}
+
+func (p *program) writeBack(files []*source.File, result pipeline.Result) error {
+	changed := changedFiles(files)
+	if err := source.Replace(changed); err != nil {
+		return err
+	}
+	p.printf("Changed %s in %d of %s.",
+		finding.Count(result.Changed, "resource"), len(changed), finding.Count(len(files), "file"))
+	return nil
+}
+
+func changedFiles(files []*source.File) []*source.File {
+	return slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return !f.Stream.Changed() })
+}

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"slices"
+
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/workload"
+)
+
+// An application is one change, applied to one pod.
+type application struct {
+	change *change
+	// specific says that a target picked the pod on purpose.
+	specific bool
+	before   placement.Placement
+	outcome  placement.Outcome
+}
+
+type applications []application
+
+// rules returns the index of each rule that was applied.
+func (list applications) rules() []int {
+	rules := make([]int, len(list))
+	for i, a := range list {
+		rules[i] = a.change.rule
+	}
+	return slices.Compact(rules)
+}
+
+// A decision is the placement that the rules want for one pod.
+type decision struct {
+	applied applications
+	after   placement.Placement
+	// write is false if the pod must be left as it is. A pod that no rule applies to may
+	// need a write too: to keep what it inherits from a component that is edited.
+	write    bool
+	findings finding.List
+}
+
+// apply makes each change that applies to a pod whose fields say current.
+// needsNamespace is a change that might have applied, or not, if the resource named a namespace.
+func (e *Engine) apply(pod *workload.Pod, current placement.Placement) (
+	applied applications, after placement.Placement, needsNamespace *change,
+) {
+	subject := pod.Subject(current)
+	for i := range e.changes {
+		c := &e.changes[i]
+		m := c.match(&subject)
+		if m.NeedsNamespace {
+			needsNamespace = c
+		}
+		if m.Applies() {
+			a := application{c, m.Specific, current, c.does.Apply(current, pod.Traits)}
+			applied, current = append(applied, a), a.outcome.Placement
+			subject.Placement = pod.Effective(current)
+		}
+	}
+	return applied, current, needsNamespace
+}
+
+func (e *Engine) decide(pod *workload.Pod) decision {
+	d := decision{after: pod.Placement}
+	if pod.Resource.Skipped || pod.Resource.Local {
+		return d
+	}
+	applied, after, needsNamespace := e.apply(pod, pod.Placement)
+	if needsNamespace != nil {
+		d.findings = append(d.findings, noNamespace(pod.Resource, needsNamespace))
+	}
+	if len(applied) == 0 {
+		d.write = !pod.IsPatch
+		return d
+	}
+	if pod.IsPatch {
+		d.findings = append(d.findings, patchSkipped(pod))
+		return d
+	}
+	d.applied = applied
+	if refusal := e.check(pod, applied, after); refusal != nil {
+		d.findings = append(d.findings, *refusal)
+		return d
+	}
+	d.after, d.write = keepOrder(pod.Placement, after), true
+	for _, a := range applied {
+		d.findings = append(d.findings, warnAbout(pod, a, !after.Equivalent(pod.Placement))...)
+	}
+	return d
+}
+
+// keepOrder returns after, but before's own fields where the two differ only in an order that has no effect.
+func keepOrder(before, after placement.Placement) placement.Placement {
+	for _, f := range placement.Fields {
+		if after.Same(f, before) {
+			after = after.With(f, before)
+		}
+	}
+	return after
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"slices"
+
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/workload"
+)
+
+// check returns the error that forbids giving a pod the placement after, or nil.
+func (e *Engine) check(pod *workload.Pod, applied applications, after placement.Placement) *finding.Finding {
+	if f := checkReadable(pod, applied); f != nil {
+		return f
+	}
+	if f := checkSchedulable(pod, applied, after); f != nil || after.Equivalent(pod.Placement) {
+		return f
+	}
+	return e.checkIdempotent(pod, keepOrder(pod.Placement, after))
+}
+
+// checkReadable checks the fields that the rules edit, or pick the pod by.
+func checkReadable(pod *workload.Pod, applied applications) *finding.Finding {
+	for _, f := range placement.Fields {
+		needs := func(a application) bool {
+			c := a.change
+			return c.does.Touches(f, pod.Traits) ||
+				f.SelectsNodes() && (c.scope.ReadsPlacement() || c.presetScope.ReadsPlacement())
+		}
+		if pod.Fields[f].Problem != nil && slices.ContainsFunc(applied, needs) {
+			return new(pod.Unreadable(f))
+		}
+	}
+	return nil
+}
+
+// checkSchedulable checks that a pod which could match some node still can.
+func checkSchedulable(pod *workload.Pod, applied applications, after placement.Placement) *finding.Finding {
+	fail := func(a application, why string) *finding.Finding {
+		return new(pod.Location().Finding(finding.Unschedulable,
+			"after %s no node can match: %s. Exclude this workload, or remove the key first.", a.change.title, why))
+	}
+	for _, a := range applied {
+		if a.outcome.Clash != "" {
+			return fail(a, a.outcome.Clash)
+		}
+	}
+	satisfiable := func(own placement.Placement) bool { return pod.Effective(own).Satisfiable() }
+	if after.SameLabels(pod.Placement) || satisfiable(after) || !satisfiable(pod.Placement) {
+		return nil
+	}
+	cause := applied[0]
+	for _, a := range applied {
+		if satisfiable(a.before) {
+			cause = a
+		}
+	}
+	return fail(cause, pod.Effective(after).Contradiction())
+}
+
+// checkIdempotent checks that a second run would leave the pod as the first has.
+func (e *Engine) checkIdempotent(pod *workload.Pod, after placement.Placement) *finding.Finding {
+	applied, again, _ := e.apply(pod, after)
+	if again.Equivalent(after) {
+		return nil
+	}
+	changingAgain := slices.DeleteFunc(applied, func(a application) bool { return a.outcome.Equivalent(a.before) })
+	return new(pod.Location().Finding(finding.RulesConflict,
+		"%s would change this pod again on a second run, because one change undoes or triggers another. "+
+			"Reorder the rules, or narrow their targets.", e.titles(changingAgain.rules())))
+}

@@ -1,0 +1,50 @@
+package explain
+
+import (
+	"encoding/json"
+	"io"
+
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
+)
+
+// WriteJSON writes the explanation for programs.
+func (x Explanation) WriteJSON(w io.Writer) error {
+	out := jsonExplanation{make([]jsonPod, len(x.Pods)), x.Unmatched, x.UnknownKinds}
+	for i, p := range x.Pods {
+		at := p.Location
+		out.Pods[i] = jsonPod{
+			at.Resource.Kind, at.Resource.Namespace, at.Resource.Name, at.Component, at.File, at.Line, p.Skipped,
+			podSpec(p.Before), podSpec(p.After), podSpec(p.Always), append([]string{}, p.Notes...), p.Rules,
+		}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(out)
+}
+
+type jsonExplanation struct {
+	Pods         []jsonPod `json:"pods"`
+	Unmatched    []string  `json:"unmatched"`
+	UnknownKinds []string  `json:"unknownKinds"`
+}
+
+type jsonPod struct {
+	Kind      string          `json:"kind"`
+	Namespace string          `json:"namespace"`
+	Name      string          `json:"name"`
+	Component string          `json:"component"`
+	File      string          `json:"file"`
+	Line      int             `json:"line"`
+	Skipped   string          `json:"skipped"`
+	Before    json.RawMessage `json:"before"`
+	After     json.RawMessage `json:"after"`
+	Always    json.RawMessage `json:"always"`
+	Notes     []string        `json:"notes"`
+	Rules     []Rule          `json:"rules"`
+}
+
+func podSpec(p placement.Placement) json.RawMessage {
+	return json.RawMessage(manifest.JSON(p.PodSpec()))
+}

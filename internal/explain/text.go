@@ -1,0 +1,68 @@
+package explain
+
+import (
+	"fmt"
+	"io"
+
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/terminal"
+)
+
+// WriteText writes the explanation in lines of at most the given width.
+func (x Explanation) WriteText(w io.Writer, width int) error {
+	out := terminal.NewWrapper(w, width)
+	out.BreakWords = true
+	changed, skipped := 0, 0
+	for _, pod := range x.Pods {
+		pod.writeText(out)
+		out.Line("")
+		if pod.Skipped != "" {
+			skipped++
+		} else if !pod.After.Equivalent(pod.Before) {
+			changed++
+		}
+	}
+	out.Line(fmt.Sprintf("%s: %d changed, %d skipped.", finding.Count(len(x.Pods), "pod"), changed, skipped))
+	writeList(out, "These matched no pod:", x.Unmatched)
+	writeList(out, "podplace knows nothing about these kinds. If one has pods, add it to spec.kinds:", x.UnknownKinds)
+	return out.Flush()
+}
+
+func (p Pod) writeText(out terminal.Wrapper) {
+	const indent, hanging = "  ", "      "
+	heading := p.Location.Title()
+	if position := p.Location.Position(); position != "" {
+		heading += ", " + position
+	}
+	out.Wrap("", hanging, heading)
+	lines := diff(p.Before, p.After)
+	for _, entry := range p.Always.Describe() {
+		lines = append(lines, line{' ', entry + " (added by the operator)"})
+	}
+	if len(lines) == 0 && !p.Unknown {
+		lines = []line{{' ', "no placement"}}
+	}
+	for _, l := range lines {
+		out.Wrap(indent+string(l.sign)+" ", hanging, l.text)
+	}
+	for _, note := range p.Notes {
+		out.Wrap(indent, hanging, "note: "+note)
+	}
+	if p.Skipped != "" {
+		out.Wrap(indent, hanging, "skipped: "+p.Skipped)
+	}
+	for _, r := range p.Rules {
+		out.Wrap(indent, hanging, fmt.Sprintf("%s: %s (%s)", r.title, r.Outcome, r.Why))
+	}
+}
+
+func writeList(out terminal.Wrapper, heading string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	out.Line("")
+	out.Wrap("", "", heading)
+	for _, item := range items {
+		out.Wrap("  ", "      ", item)
+	}
+}

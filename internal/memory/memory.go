@@ -1,0 +1,29 @@
+// Package memory tunes the garbage collector for the podplace program.
+package memory
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// Tune makes the garbage collector run seldom on small input and
+// often on large. Nearly all that podplace allocates is trees that die young:
+// Go's default would spend a third of a short run on them, and double the
+// memory of a long one.
+func Tune() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(-1)
+		followLiveHeap(0)
+	}
+}
+
+// followLiveHeap sets the next collection's limit, and runs again after that collection.
+func followLiveHeap(int) {
+	const room = 36 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(int64(live[0].Value.Uint64())*4/3 + room)
+	runtime.AddCleanup(new([32]byte), followLiveHeap, 0)
+}

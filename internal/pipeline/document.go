@@ -1,0 +1,95 @@
+package pipeline
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/fit"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/workload"
+)
+
+// A planner holds what the documents of one run share. None of it changes.
+type planner[T any] struct {
+	job    Job
+	engine *engine.Engine
+	index  *workload.Index
+	read   Reader[T]
+}
+
+// documentResult is what one document adds to a run.
+type documentResult[T any] struct {
+	hasResources  bool
+	pods, changed int
+	// applied holds the index of each rule that applied to a pod.
+	applied []int
+	lists   lists[T]
+}
+
+func (p planner[T]) document(d source.Document) documentResult[T] {
+	// Most bytes of most inputs are CRDs, which hold no pods.
+	if d.Content.IsKind(catalog.CRDKind) {
+		return documentResult[T]{hasResources: true}
+	}
+	var result documentResult[T]
+	err := d.Content.Edit(func(root *yaml.Node) *yaml.Node {
+		var edits []tree.Edit
+		if result, edits = p.resources(d, root); !p.job.Edit {
+			return root
+		}
+		if p.job.ChangedOnly {
+			return manifest.ChangedItems(root, tree.Apply(root, edits))
+		}
+		return tree.Apply(root, edits)
+	})
+	if err != nil {
+		failure := d.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err)
+		result.lists.findings = append(result.lists.findings, failure)
+	}
+	return result
+}
+
+// resources plans each resource in a document, and returns their edits as edits to its root.
+func (p planner[T]) resources(d source.Document, root *yaml.Node) (documentResult[T], []tree.Edit) {
+	resources, findings := p.index.Resources(d, root)
+	result := documentResult[T]{hasResources: len(resources) > 0, lists: lists[T]{findings: findings}}
+	var edits []tree.Edit
+	for _, r := range resources {
+		plan := p.engine.Plan(r, engine.Options{Steps: p.job.Steps})
+		for _, edit := range plan.Edits {
+			edits = append(edits, edit.Below(r.Path))
+		}
+		if len(plan.Edits) > 0 {
+			result.changed++
+		}
+		for _, pod := range plan.Pods {
+			if pod.Pod.SkipReason() == "" {
+				result.pods++
+			}
+			result.applied = append(result.applied, pod.Applied...)
+		}
+		result.lists = result.lists.join(p.readPlan(plan))
+	}
+	return result, edits
+}
+
+func (p planner[T]) readPlan(plan engine.Plan) lists[T] {
+	var (
+		l               lists[T]
+		ofReader, ofFit finding.List
+	)
+	if p.read != nil {
+		l.values, ofReader = p.read(p.engine, plan)
+	}
+	if len(p.job.Spec.Nodes) > 0 {
+		l.toFit, ofFit = fit.Pods(p.engine, plan)
+	}
+	l.findings = finding.Unique(slices.Concat(plan.Findings, ofReader, ofFit))
+	return l
+}

@@ -1,0 +1,90 @@
+// Package pipeline takes a run from documents to plans, and on to edited
+// documents. Every host and command goes through it.
+package pipeline
+
+import (
+	"slices"
+	"sync"
+
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/fit"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/workload"
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+// Job is a config, and the documents to apply it to.
+type Job struct {
+	// Spec has been checked by package config.
+	Spec      v1alpha1.Spec
+	Documents []source.Document
+	// Edit puts the plans' edits into the documents.
+	Edit bool
+	// ChangedOnly also drops the items of a List that were not edited.
+	ChangedOnly bool
+	// Steps asks for the Steps of each plan.
+	Steps bool
+	// Progress, if set, is called after each document, by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Result is what a run found. If the findings hold an error, its edits must not be used.
+type Result struct {
+	Findings finding.List
+	// Pods counts the pods that were checked against the rules, and Changed the resources that the rules change.
+	Pods, Changed int
+	// HasResources holds the files in which there is a resource.
+	HasResources map[*source.File]bool
+}
+
+// A Reader keeps what it needs of a plan, which is then dropped, so that memory
+// stays bounded. It may add findings. It is called from several goroutines.
+type Reader[T any] func(*engine.Engine, engine.Plan) ([]T, finding.List)
+
+// Run runs a job.
+func Run(job Job) Result {
+	_, result := Collect[struct{}](job, nil)
+	return result
+}
+
+// Collect runs a job, and returns what read, which may be nil, makes of the plans, in the input's order.
+func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
+	p := planner[T]{job, engine.New(job.Spec.Rules), workload.NewIndex(job.Spec, job.Documents), read}
+	total := newTotal[T](len(job.Spec.Rules))
+	var mutex sync.Mutex
+	manifest.Each(job.Documents, func(i int) {
+		result := p.document(job.Documents[i])
+		mutex.Lock()
+		defer mutex.Unlock()
+		if total.add(i, job.Documents[i].File, result); job.Progress != nil {
+			job.Progress(total.documents, len(job.Documents))
+		}
+	})
+	all := total.ordered()
+	// After an error, some pods may not have been seen.
+	if !all.findings.Failed() {
+		for i, rule := range p.engine.Rules {
+			if !total.applied[i] {
+				all.findings = append(all.findings, rule.Unmatched())
+			}
+		}
+		if len(job.Spec.Nodes) > 0 {
+			all.findings = append(all.findings, fit.Stranded(all.toFit, job.Spec.Nodes)...)
+		}
+	}
+	total.result.Findings = withPolicy(job.Spec, all.findings)
+	return all.values, total.result
+}
+
+// withPolicy applies the config's ignore and strict.
+func withPolicy(spec v1alpha1.Spec, findings finding.List) finding.List {
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return slices.Contains(spec.Ignore, f.Code) })
+	for i, f := range findings {
+		if spec.Strict && f.Severity == finding.Warning {
+			findings[i].Severity = finding.Error
+		}
+	}
+	return findings
+}

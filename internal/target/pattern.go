@@ -1,0 +1,48 @@
+package target
+
+import (
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"strings"
+)
+
+var globCharacters = regexp.MustCompile(`^[A-Za-z0-9./*-]*$`)
+
+// compilePattern returns the expression that matches what a pattern does.
+func compilePattern(pattern string) (*regexp.Regexp, error) {
+	expression := translateGlobs(pattern)
+	// On its own, a pattern cannot close the group that anchors it.
+	if _, err := regexp.Compile(expression); err != nil {
+		return nil, fmt.Errorf("%w; write a regular expression, or a glob such as openshift-*", err)
+	}
+	return regexp.Compile("^(?:" + expression + ")$")
+}
+
+func isGlob(text string) bool {
+	return globCharacters.MatchString(text) && !strings.Contains(text, ".*")
+}
+
+func fromGlob(glob string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*")
+}
+
+// translateGlobs turns a glob, or each top-level alternative that is a glob with a *, into a regular expression.
+func translateGlobs(pattern string) string {
+	if isGlob(pattern) {
+		return fromGlob(pattern)
+	}
+	pieces := strings.Split(pattern, "|")
+	// start is the first piece of the current alternative.
+	start := 0
+	for i, piece := range pieces {
+		if i == start && isGlob(piece) && strings.Contains(piece, "*") {
+			pieces[i] = fromGlob(piece)
+		}
+		// A | is at the top level if what stands before it is complete: no group, class or escape is open.
+		if _, err := syntax.Parse("(?:"+strings.Join(pieces[start:i+1], "|")+")", syntax.Perl); err == nil {
+			start = i + 1
+		}
+	}
+	return strings.Join(pieces, "|")
+}

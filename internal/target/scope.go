@@ -1,0 +1,121 @@
+package target
+
+import (
+	"slices"
+
+	"podplace.dev/podplace/internal/validate"
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+// Scope is a rule's targets and exclusions.
+type Scope struct{ Targets, Exclude []Target }
+
+// NewScope returns the scope of a rule that has been checked.
+func NewScope(r v1alpha1.Rule) Scope {
+	var s Scope
+	for _, t := range r.Targets {
+		s.Targets = append(s.Targets, Compile(&validate.Checker{}, nil, t))
+	}
+	for _, t := range r.Exclude {
+		s.Exclude = append(s.Exclude, Compile(&validate.Checker{}, nil, t))
+	}
+	return s
+}
+
+// Match says how a scope relates to a pod.
+type Match struct {
+	Targeted, Excluded bool
+	// Specific says that a target picked the pod on purpose, by its kind, name, component or perNode.
+	Specific bool
+	// NeedsNamespace says that the answer might be another if the resource named a namespace.
+	NeedsNamespace bool
+}
+
+// Applies reports whether the rule applies to the pod.
+func (m Match) Applies() bool { return m.Targeted && !m.Excluded }
+
+// Match compares the scope with a pod. One whose placement is unknown counts as
+// targeted by requiresLabel, and not as excluded, so that it gets reported.
+func (s Scope) Match(pod *Subject) Match {
+	m := Match{Targeted: len(s.Targets) == 0}
+	var targetNeedsNamespace, excludeNeedsNamespace bool
+	for _, t := range s.Targets {
+		if misses := t.misses(pod, true); len(misses) == 0 {
+			m.Targeted = true
+			m.Specific = m.Specific || slices.ContainsFunc(t, func(c Condition) bool { return c.spec.specific })
+		} else {
+			targetNeedsNamespace = targetNeedsNamespace || onlyNamespace(misses)
+		}
+	}
+	for _, t := range s.Exclude {
+		misses := t.misses(pod, false)
+		m.Excluded, excludeNeedsNamespace = m.Excluded || len(misses) == 0, excludeNeedsNamespace || onlyNamespace(misses)
+	}
+	m.NeedsNamespace = pod.NamespaceGuessed && !m.Excluded &&
+		(m.Targeted && excludeNeedsNamespace || !m.Targeted && targetNeedsNamespace)
+	return m
+}
+
+func onlyNamespace(misses []Condition) bool {
+	return len(misses) == 1 && misses[0].Field == namespaceField
+}
+
+// misses returns the conditions that the pod does not meet. With assume, it meets those that cannot be told.
+func (t Target) misses(pod *Subject, assume bool) []Condition {
+	var misses []Condition
+	for _, c := range t {
+		assumed := assume && pod.PlacementUnknown && c.Field == requiresLabelField
+		if !assumed && !c.holds(pod) {
+			misses = append(misses, c)
+		}
+	}
+	return misses
+}
+
+// ReadsPlacement reports whether the scope picks pods by the labels that they require.
+func (s Scope) ReadsPlacement() bool {
+	return slices.ContainsFunc(slices.Concat(s.Targets, s.Exclude), func(t Target) bool {
+		return slices.ContainsFunc(t, func(c Condition) bool { return c.Field == requiresLabelField })
+	})
+}
+
+// A Comparison is one target beside one pod.
+type Comparison struct {
+	Target Target
+	// Misses is empty if the target matches.
+	Misses []Miss
+}
+
+// A Miss is a condition that a pod does not meet, and the values that it has there.
+type Miss struct {
+	Condition Condition
+	Saw       []string
+	// LooksAt names those values, unless the field's own name does.
+	LooksAt string
+}
+
+// Compare gives the detail behind Match.
+func (s Scope) Compare(pod *Subject) (targets, exclude []Comparison) {
+	compare := func(list []Target, assume bool) []Comparison {
+		comparisons := make([]Comparison, len(list))
+		for i, t := range list {
+			comparisons[i].Target = t
+			for _, c := range t.misses(pod, assume) {
+				comparisons[i].Misses = append(comparisons[i].Misses, Miss{c, c.saw(pod), c.spec.looksAt})
+			}
+		}
+		return comparisons
+	}
+	return compare(s.Targets, true), compare(s.Exclude, false)
+}
+
+// Matching returns the targets that match.
+func Matching(comparisons []Comparison) []Target {
+	var targets []Target
+	for _, c := range comparisons {
+		if len(c.Misses) == 0 {
+			targets = append(targets, c.Target)
+		}
+	}
+	return targets
+}

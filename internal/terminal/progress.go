@@ -1,0 +1,41 @@
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"time"
+)
+
+// Progress shows on a terminal how far a long run is.
+type Progress struct {
+	// terminal is nil if there is none.
+	terminal io.Writer
+	due      time.Time
+	shown    bool
+}
+
+// NewProgress returns a Progress that shows nothing unless w is a terminal.
+func NewProgress(w io.Writer) *Progress {
+	if !Is(w) {
+		return &Progress{}
+	}
+	return &Progress{terminal: w, due: time.Now().Add(500 * time.Millisecond)}
+}
+
+// Update shows the count, if the run has taken a while.
+func (p *Progress) Update(done, total int) {
+	if p.terminal == nil {
+		return
+	}
+	if now := time.Now(); now.After(p.due) {
+		p.due, p.shown = now.Add(100*time.Millisecond), true
+		_, _ = fmt.Fprintf(p.terminal, "\r%d of %d documents", done, total)
+	}
+}
+
+// Clear removes the count.
+func (p *Progress) Clear() {
+	if p.shown {
+		_, _ = io.WriteString(p.terminal, "\r\x1b[K")
+	}
+}

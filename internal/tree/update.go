@@ -1,0 +1,85 @@
+package tree
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// An Updater carries a change of value over to the nodes that the value was read
+// from, so that what did not change keeps its spelling and its unknown fields.
+type Updater struct {
+	// Related reports whether a list item that changed is an old one, edited.
+	Related func(before, after *yaml.Node) bool
+	// Renamed gives the new name of mapping keys that are renamed in place.
+	Renamed map[string]string
+}
+
+// Update returns original, changed as before was changed into after. Each list
+// in before must have one item for each in original.
+func (u Updater) Update(original, before, after *yaml.Node) *yaml.Node {
+	switch {
+	case original != nil && Equal(before, after):
+		return original
+	case IsEmpty(original) || before == nil || before.Kind != after.Kind:
+		return after
+	case after.Kind == yaml.MappingNode:
+		return u.mapping(original, Index(before), after)
+	case after.Kind == yaml.SequenceNode:
+		return u.list(original, before.Content, after.Content)
+	}
+	scalar := *after
+	scalar.LineComment = original.LineComment
+	return &scalar
+}
+
+func (u Updater) mapping(original *yaml.Node, before map[string]*yaml.Node, after *yaml.Node) *yaml.Node {
+	var pairs []*yaml.Node
+	pending := Index(after)
+	for key, value := range Entries(original) {
+		name := Text(key)
+		was := before[name]
+		if to, ok := u.Renamed[name]; ok && pending[name] == nil && before[to] == nil && pending[to] != nil {
+			key = shallow(key)
+			key.Value, name = to, to
+		}
+		if now := pending[name]; now != nil {
+			pairs = append(pairs, key, u.Update(value, was, now))
+			delete(pending, name)
+		} else if was == nil {
+			pairs = append(pairs, key, value)
+		}
+	}
+	for key, value := range Entries(after) {
+		if pending[key.Value] != nil {
+			pairs = append(pairs, key, value)
+		}
+	}
+	return WithContent(original, pairs)
+}
+
+func (u Updater) list(original *yaml.Node, before, after []*yaml.Node) *yaml.Node {
+	items := make([]*yaml.Node, len(after))
+	free := make([]int, len(before))
+	for i := range free {
+		free[i] = i
+	}
+	for _, same := range []func(a, b *yaml.Node) bool{Equal, u.Related} {
+		for i, item := range after {
+			if items[i] != nil {
+				continue
+			}
+			if at := slices.IndexFunc(free, func(j int) bool { return same(before[j], item) }); at >= 0 {
+				items[i] = u.Update(Items(original)[free[at]], before[free[at]], item)
+				copy(free[1:], free[:at])
+				free = free[1:]
+			}
+		}
+	}
+	for i := range items {
+		if items[i] == nil {
+			items[i] = after[i]
+		}
+	}
+	return WithContent(original, items)
+}

@@ -1,0 +1,63 @@
+package workload
+
+import (
+	"slices"
+	"sync"
+
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/source"
+)
+
+// crdIndex finds the input's CRD for a kind. As CRDs are large, it parses a
+// document only when it is asked about a kind that the document may define.
+type crdIndex struct {
+	byGroup func() map[string][]crdDocument
+	// found caches the answers, by group and kind.
+	found sync.Map
+}
+
+type crdDocument struct {
+	content source.Content
+	crds    func() []*catalog.CRD
+}
+
+func newCRDIndex(documents []source.Document) *crdIndex {
+	return &crdIndex{byGroup: sync.OnceValue(func() map[string][]crdDocument {
+		index := map[string][]crdDocument{}
+		for _, d := range documents {
+			if !d.Content.Mentions(catalog.CRDKind) {
+				continue
+			}
+			candidate := crdDocument{d.Content, sync.OnceValue(func() []*catalog.CRD {
+				root, _ := d.Content.Parse()
+				return catalog.ReadCRDs(root)
+			})}
+			for _, group := range finding.Unique(d.Content.WordsAfter("group")) {
+				index[group] = append(index[group], candidate)
+			}
+		}
+		return index
+	})}
+}
+
+// find returns nil if there is no CRD. Of several it returns the last, which is in force once the input is applied.
+func (x *crdIndex) find(group, kind string) *catalog.CRD {
+	key := [2]string{group, kind}
+	if crd, ok := x.found.Load(key); ok {
+		return crd.(*catalog.CRD)
+	}
+	var last *catalog.CRD
+	for _, d := range x.byGroup()[group] {
+		if !slices.Contains(d.content.WordsAfter("kind"), kind) {
+			continue
+		}
+		for _, crd := range d.crds() {
+			if crd.Group == group && crd.Kind == kind {
+				last = crd
+			}
+		}
+	}
+	x.found.Store(key, last)
+	return last
+}
