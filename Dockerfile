@@ -10,7 +10,7 @@ ARG TARGETOS
 ARG TARGETARCH
 ARG VERSION=dev
 RUN CGO_ENABLED=0 GOOS=${TARGETOS} GOARCH=${TARGETARCH} \
-    go build -trimpath -ldflags "-s -w -X podplace.dev/podplace/fn.buildVersion=${VERSION}" -o /out/podplace .
+    go build -trimpath -ldflags "-s -w -X main.version=${VERSION}" -o /out/podplace .
 # kustomize and kpt start a function with --user nobody, which needs the name.
 RUN mkdir /out/etc && echo 'nobody:x:65534:65534:nobody:/:/sbin/nologin' > /out/etc/passwd
 

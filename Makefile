@@ -7,7 +7,7 @@ IMAGE     ?= podplace:dev
 DOCKER    ?= docker
 FUZZTIME  ?= 30s
 
-GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X podplace.dev/podplace/fn.buildVersion=$(VERSION)'
+GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X main.version=$(VERSION)'
 
 .PHONY: build test example lint e2e acceptance bench fuzz image dist
 

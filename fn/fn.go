@@ -10,11 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/cli"
-	"podplace.dev/podplace/internal/config"
-	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/manifest"
-	"podplace.dev/podplace/internal/memory"
-	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/function"
 	"podplace.dev/podplace/internal/source"
 )
 
@@ -24,8 +20,7 @@ var buildVersion string
 // Main runs the podplace program with the process's arguments, and returns its
 // exit code. With no command it is the function, and keeps every byte that it does not edit.
 func Main() int {
-	memory.Tune()
-	return cli.Main(processText, buildVersion)
+	return cli.Main(buildVersion)
 }
 
 // Processor is the function as a framework.ResourceListProcessor. Its
@@ -38,12 +33,11 @@ var _ framework.ResourceListProcessor = Processor{}
 // If it fails, the items stay as they are, and the error is a transformer.Findings.
 func (Processor) Process(list *framework.ResourceList) error {
 	documents := source.NodeDocuments(list.Items)
-	findings := run(list.FunctionConfig.YNode(), documents)
+	findings := function.Run(list.FunctionConfig.YNode(), documents)
 	earlier := list.Results
-	for _, r := range results(findings) {
-		if result := r.forFramework(); !slices.ContainsFunc(earlier, func(e *framework.Result) bool {
-			return reflect.DeepEqual(e, result)
-		}) {
+	for _, r := range function.Results(findings) {
+		result := forFramework(r)
+		if !slices.ContainsFunc(earlier, func(e *framework.Result) bool { return reflect.DeepEqual(e, result) }) {
 			list.Results = append(list.Results, result)
 		}
 	}
@@ -53,19 +47,19 @@ func (Processor) Process(list *framework.ResourceList) error {
 	return findings.Err()
 }
 
-// run applies a functionConfig, which may be nil, to the documents.
-func run(functionConfig *yaml.Node, documents []source.Document) finding.List {
-	if err := manifest.Check(functionConfig); err != nil {
-		return finding.List{finding.New(finding.InvalidConfig, "%v", err)}
+func forFramework(r function.Result) *framework.Result {
+	out := &framework.Result{Message: r.Message, Severity: framework.Severity(r.Severity), Tags: r.Tags}
+	if ref := r.ResourceRef; ref.Kind != "" {
+		out.ResourceRef = &yaml.ResourceIdentifier{
+			TypeMeta: yaml.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind},
+			NameMeta: yaml.NameMeta{Namespace: ref.Namespace, Name: ref.Name},
+		}
 	}
-	c, findings := config.Decode(functionConfig)
-	if findings.Failed() {
-		return findings
+	if r.Field.Path != "" {
+		out.Field = &framework.Field{Path: r.Field.Path}
 	}
-	result := pipeline.Run(pipeline.Job{Spec: c.Spec, Documents: documents, Edit: true})
-	if result.Findings.Failed() {
-		return result.Findings
+	if r.File.Path != "" {
+		out.File = &framework.File{Path: r.File.Path, Index: r.File.Index}
 	}
-	// kpt keeps results in the Kptfile, so this one must be the same on a second run.
-	return append(result.Findings, finding.New(finding.Checked, "checked %s", finding.Count(result.Pods, "pod")))
+	return out
 }

@@ -13,7 +13,9 @@ import (
 
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/function"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/memory"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
 )
@@ -29,9 +31,6 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// Function is the KRM function. It returns the ResourceList to print, if it has one, and its findings.
-type Function func(input *manifest.Stream) (*manifest.Stream, finding.List)
-
 // program holds what all commands share.
 type program struct {
 	stdin          io.Reader
@@ -42,9 +41,10 @@ type program struct {
 	started bool
 }
 
-// Main runs the process's command line and returns its exit code. With no command it runs function.
+// Main runs the process's command line and returns its exit code. With no command it is the KRM function.
 // release is the version that the program was built as, or "".
-func Main(function Function, release string) int {
+func Main(release string) int {
+	memory.Tune()
 	p := &program{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, maxInput: 256}
 	// Helm 4 swallows a plugin's standard error, but leaves it the user's terminal.
 	if os.Getenv("HELM_PLUGIN_NAME") == "podplace" && !terminal.Is(p.stderr) {
@@ -52,7 +52,7 @@ func Main(function Function, release string) int {
 			p.stderr = tty
 		}
 	}
-	command, err := p.rootCommand(function, version(release)).ExecuteC()
+	command, err := p.rootCommand(version(release)).ExecuteC()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
@@ -70,7 +70,7 @@ func Main(function Function, release string) int {
 	return 0
 }
 
-func (p *program) rootCommand(function Function, version string) *cobra.Command {
+func (p *program) rootCommand(version string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "podplace",
 		Short: "Rewrite where Kubernetes pods may run",
@@ -88,7 +88,7 @@ ResourceList from standard input and writes one to standard output.`,
 			if terminal.Is(p.stdin) {
 				return cmd.Help()
 			}
-			return p.runFunction(function)
+			return p.runFunction()
 		},
 		PersistentPreRun: func(*cobra.Command, []string) { p.started = true },
 		SilenceErrors:    true,
@@ -109,14 +109,14 @@ ResourceList from standard input and writes one to standard output.`,
 	return root
 }
 
-func (p *program) runFunction(function Function) error {
+func (p *program) runFunction() error {
 	// Waiting for a pipe leaves the other cores idle.
 	catalog.Preload()
 	input, err := p.reader().Stream(source.Stdin, finding.InvalidInput)
 	if err != nil {
 		return err
 	}
-	output, findings := function(input)
+	output, findings := function.Text(input)
 	p.printFindings(findings)
 	if output != nil {
 		err = manifest.Write(p.stdout, output.Chunks())

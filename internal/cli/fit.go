@@ -85,7 +85,7 @@ func (p *program) judge(flags *ruleFlags, asked questionFlags, paths []string) (
 		return fit.Answer{}, err
 	}
 	// A renderer that failed must not read as "everything fits".
-	if len(result.HasResources) == 0 {
+	if !slices.ContainsFunc(files, result.HasResources) {
 		return fit.Answer{}, finding.List{finding.New(finding.InvalidInput,
 			"the input holds no resources; check the path, or the command that feeds it")}
 	}

@@ -45,7 +45,7 @@ On an error it prints and writes nothing.`,
 		for _, f := range files {
 			if changedOnly {
 				streams = append(streams, f.Stream.ChangedChunks())
-			} else if result.HasResources[f] || !f.Found {
+			} else if result.HasResources(f) || !f.Found {
 				streams = append(streams, f.Stream.Chunks())
 			}
 		}

@@ -35,8 +35,13 @@ type Result struct {
 	Findings finding.List
 	// Pods counts the pods that were checked against the rules, and Changed the resources that the rules change.
 	Pods, Changed int
-	// HasResources holds the files in which there is a resource.
-	HasResources map[*source.File]bool
+	// empty holds the files whose documents are no resources, as those are the few.
+	empty map[*source.File]bool
+}
+
+// HasResources reports whether there is a resource in one of the job's files.
+func (r Result) HasResources(f *source.File) bool {
+	return len(f.Stream.Documents) > 0 && !r.empty[f]
 }
 
 // A Reader keeps what it needs of a plan, which is then dropped, so that memory
@@ -52,13 +57,13 @@ func Run(job Job) Result {
 // Collect runs a job, and returns what read, which may be nil, makes of the plans, in the input's order.
 func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
 	p := planner[T]{job, engine.New(job.Spec.Rules), workload.NewIndex(job.Spec, job.Documents), read}
-	total := newTotal[T](len(job.Spec.Rules))
+	total := newTotal[T](job)
 	var mutex sync.Mutex
 	manifest.Each(job.Documents, func(i int) {
 		result := p.document(job.Documents[i])
 		mutex.Lock()
 		defer mutex.Unlock()
-		if total.add(i, job.Documents[i].File, result); job.Progress != nil {
+		if total.add(i, result); job.Progress != nil {
 			job.Progress(total.documents, len(job.Documents))
 		}
 	})
@@ -74,7 +79,7 @@ func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
 			all.findings = append(all.findings, fit.Stranded(all.toFit, job.Spec.Nodes)...)
 		}
 	}
-	total.result.Findings = withPolicy(job.Spec, all.findings)
+	total.result.Findings, total.result.empty = withPolicy(job.Spec, all.findings), total.emptyFiles(job.Documents)
 	return all.values, total.result
 }
 

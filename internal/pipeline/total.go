@@ -18,7 +18,9 @@ type lists[T any] struct {
 }
 
 func (l lists[T]) join(more lists[T]) lists[T] {
-	return lists[T]{append(l.findings, more.findings...), append(l.values, more.values...), append(l.toFit, more.toFit...)}
+	return lists[T]{
+		append(l.findings, more.findings...), append(l.values, more.values...), append(l.toFit, more.toFit...),
+	}
 }
 
 // total adds up the results of documents, which come in any order.
@@ -27,24 +29,25 @@ type total[T any] struct {
 	documents int
 	// applied says for each rule whether it applied to any pod.
 	applied []bool
+	// hasResources has an entry for each document.
+	hasResources []bool
 	// byDocument holds the lists that are not empty.
 	byDocument map[int]lists[T]
 }
 
-func newTotal[T any](rules int) *total[T] {
+func newTotal[T any](job Job) *total[T] {
 	return &total[T]{
-		result:  Result{HasResources: map[*source.File]bool{}},
-		applied: make([]bool, rules), byDocument: map[int]lists[T]{},
+		applied:      make([]bool, len(job.Spec.Rules)),
+		hasResources: make([]bool, len(job.Documents)),
+		byDocument:   map[int]lists[T]{},
 	}
 }
 
-func (t *total[T]) add(document int, file *source.File, r documentResult[T]) {
+func (t *total[T]) add(document int, r documentResult[T]) {
 	t.documents++
 	t.result.Pods += r.pods
 	t.result.Changed += r.changed
-	if r.hasResources {
-		t.result.HasResources[file] = true
-	}
+	t.hasResources[document] = r.hasResources
 	for _, rule := range r.applied {
 		t.applied[rule] = true
 	}
@@ -59,4 +62,19 @@ func (t *total[T]) ordered() lists[T] {
 		all = all.join(t.byDocument[document])
 	}
 	return all
+}
+
+func (t *total[T]) emptyFiles(documents []source.Document) map[*source.File]bool {
+	empty := map[*source.File]bool{}
+	for i, d := range documents {
+		if !t.hasResources[i] {
+			empty[d.File] = true
+		}
+	}
+	for i, d := range documents {
+		if t.hasResources[i] {
+			delete(empty, d.File)
+		}
+	}
+	return empty
 }

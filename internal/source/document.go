@@ -53,7 +53,7 @@ func (d Document) Locate(line int) finding.Location {
 
 // Documents returns the documents in files.
 func Documents(files ...*File) []Document {
-	var documents []Document
+	documents := make([]Document, 0, len(files))
 	for _, f := range files {
 		parts := f.Stream.Parts()
 		documents = slices.Grow(documents, len(parts))

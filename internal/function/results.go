@@ -1,10 +1,7 @@
-package fn
+package function
 
 import (
 	"slices"
-
-	"sigs.k8s.io/kustomize/kyaml/fn/framework"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/finding"
 )
@@ -12,8 +9,8 @@ import (
 // maxResults keeps a ResourceList within the limits of one document. Standard error has every finding.
 const maxResults = 10_000
 
-// result is an entry of a ResourceList's results, as the KRM function specification has it.
-type result struct {
+// Result is an entry of a ResourceList's results, as the KRM function specification has it.
+type Result struct {
 	Message     string            `json:"message"`
 	Severity    finding.Severity  `json:"severity"`
 	ResourceRef resourceRef       `json:"resourceRef,omitzero"`
@@ -38,8 +35,9 @@ type resultFile struct {
 	Index int    `json:"index"`
 }
 
-func results(findings finding.List) []result {
-	var all []result
+// Results returns findings as results.
+func Results(findings finding.List) []Result {
+	var all []Result
 	for _, f := range mostSevere(findings) {
 		// kpt shows the message but not the tags, and shows it as it is.
 		message, tags := finding.Printable(f.Message), map[string]string{"code": string(f.Code)}
@@ -49,28 +47,11 @@ func results(findings finding.List) []result {
 		if f.Component != "" {
 			tags["component"] = f.Component
 		}
-		all = append(all, result{
+		all = append(all, Result{
 			message, f.Severity, resourceRef(f.Resource), resultField{f.Field}, resultFile{f.File, f.Index}, tags,
 		})
 	}
 	return all
-}
-
-func (r result) forFramework() *framework.Result {
-	out := &framework.Result{Message: r.Message, Severity: framework.Severity(r.Severity), Tags: r.Tags}
-	if ref := r.ResourceRef; ref != (resourceRef{}) {
-		out.ResourceRef = &yaml.ResourceIdentifier{
-			TypeMeta: yaml.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind},
-			NameMeta: yaml.NameMeta{Namespace: ref.Namespace, Name: ref.Name},
-		}
-	}
-	if r.Field.Path != "" {
-		out.Field = &framework.Field{Path: r.Field.Path}
-	}
-	if r.File.Path != "" {
-		out.File = &framework.File{Path: r.File.Path, Index: r.File.Index}
-	}
-	return out
 }
 
 // mostSevere returns up to maxResults findings, and drops no error for a warning.

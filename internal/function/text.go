@@ -1,4 +1,4 @@
-package fn
+package function
 
 import (
 	"slices"
@@ -12,14 +12,14 @@ import (
 	"podplace.dev/podplace/internal/typed"
 )
 
-// processText is the function on the text of a ResourceList. Whenever it can read
+// Text is the function on the text of a ResourceList. Whenever it can read
 // the list it returns one, as kpt takes empty output as an order to delete the package.
-func processText(input *manifest.Stream) (*manifest.Stream, finding.List) {
+func Text(input *manifest.Stream) (*manifest.Stream, finding.List) {
 	list, findings := resourceList(input)
 	if findings.Failed() {
 		return nil, findings
 	}
-	if findings = run(tree.Get(list, "functionConfig"), source.HostDocuments(input)); findings.Failed() {
+	if findings = Run(tree.Get(list, "functionConfig"), source.HostDocuments(input)); findings.Failed() {
 		input = manifest.Split("", input.Text)
 	}
 	document := input.Documents[0]
@@ -47,7 +47,7 @@ func resourceList(input *manifest.Stream) (*yaml.Node, finding.List) {
 func withResults(list *yaml.Node, findings finding.List) *yaml.Node {
 	earlier := tree.Items(tree.Get(list, "results"))
 	all := slices.Clone(earlier)
-	for _, r := range results(findings) {
+	for _, r := range Results(findings) {
 		if n := typed.Encode(r); !slices.ContainsFunc(earlier, func(e *yaml.Node) bool { return tree.Equal(e, n) }) {
 			all = append(all, n)
 		}

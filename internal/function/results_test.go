@@ -1,4 +1,4 @@
-package fn
+package function
 
 import (
 	"slices"

@@ -1,0 +1,29 @@
+// Package function applies a functionConfig to the items of a ResourceList, and gives its results.
+package function
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/config"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/source"
+)
+
+// Run applies a functionConfig, which may be nil, to the documents.
+func Run(functionConfig *yaml.Node, documents []source.Document) finding.List {
+	if err := manifest.Check(functionConfig); err != nil {
+		return finding.List{finding.New(finding.InvalidConfig, "%v", err)}
+	}
+	c, findings := config.Decode(functionConfig)
+	if findings.Failed() {
+		return findings
+	}
+	result := pipeline.Run(pipeline.Job{Spec: c.Spec, Documents: documents, Edit: true})
+	if result.Findings.Failed() {
+		return result.Findings
+	}
+	// kpt keeps results in the Kptfile, so this one must be the same on a second run.
+	return append(result.Findings, finding.New(finding.Checked, "checked %s", finding.Count(result.Pods, "pod")))
+}
