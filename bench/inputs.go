@@ -55,7 +55,8 @@ func documents(n int) [][]byte {
 	docs := make([][]byte, n)
 	for i := range docs {
 		if docs[i] = fmt.Appendf(nil, service, i); i%5 < 4 {
-			docs[i] = fmt.Appendf(nil, deployment, []string{"Deployment", "Deployment", "StatefulSet", "DaemonSet"}[i%5], i, i%50)
+			kind := []string{"Deployment", "Deployment", "StatefulSet", "DaemonSet"}[i%5]
+			docs[i] = fmt.Appendf(nil, deployment, kind, i, i%50)
 		}
 	}
 	return docs
@@ -89,7 +90,8 @@ spec:
 func pooledPods(n int) [][]byte {
 	docs := make([][]byte, n)
 	for i := range docs {
-		docs[i] = fmt.Appendf(nil, deployment+"      tolerations:\n      - key: pool\n        operator: Exists\n", "Deployment", i, i%50)
+		docs[i] = fmt.Appendf(nil, deployment, "Deployment", i, i%50)
+		docs[i] = append(docs[i], "      tolerations:\n      - key: pool\n        operator: Exists\n"...)
 		if i%2 == 0 {
 			docs[i] = fmt.Appendf(docs[i], "      nodeSelector:\n        pool: pool-%d\n", i/2%pools)
 		}
@@ -137,7 +139,7 @@ func realCorpus() []byte {
 	return bytes.Join(manifest.Join(files), nil)
 }
 
-// resourceList returns the resources of a stream as kustomize hands them to a function.
+// resourceList returns the resources of a stream as kustomize passes them to a function.
 func resourceList(text []byte) []byte {
 	var docs [][]byte
 	for _, d := range manifest.Split("", text).Documents {
@@ -150,5 +152,6 @@ func resourceList(text []byte) []byte {
 		}
 	}
 	return fmt.Appendf(nil, "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n%s"+
-		"functionConfig: {apiVersion: v1, kind: ConfigMap, metadata: {name: bench}, data: {tolerate: %s}}\n", items(docs), taint)
+		"functionConfig: {apiVersion: v1, kind: ConfigMap, metadata: {name: bench}, data: {tolerate: %s}}\n",
+		items(docs), taint)
 }

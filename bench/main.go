@@ -1,6 +1,6 @@
 //go:build linux
 
-// Bench times podplace beside yq and an identity function, as whole processes.
+// Bench times podplace against yq and an identity function, as whole processes.
 // docs/performance.md has the method and the figures.
 //
 //	go run ./bench bin/podplace
@@ -20,9 +20,9 @@ import (
 
 const (
 	mebibyte = 1 << 20
-	// taint is what both programs add a toleration of, and no input holds.
+	// taint is the key of the toleration that both programs add. No input contains it.
 	taint = "podplace-bench"
-	// yqEdit reaches the commonest kinds, which is less work than podplace does.
+	// yqEdit edits only the most common kinds, which is less work than podplace does.
 	yqEdit = `(select(.kind == "Deployment" or .kind == "DaemonSet" or .kind == "StatefulSet" or .kind == "Job")` +
 		` | .spec.template.spec.tolerations) += [{"key": "` + taint + `", "operator": "Exists"}]`
 )
@@ -33,7 +33,8 @@ func main() {
 	case len(os.Args) < 2:
 		log.Fatal("usage: bench PODPLACE")
 	case os.Args[1] == "identity":
-		must(framework.Execute(framework.ResourceListProcessorFunc(func(*framework.ResourceList) error { return nil }), &kio.ByteReadWriter{}))
+		identity := framework.ResourceListProcessorFunc(func(*framework.ResourceList) error { return nil })
+		must(framework.Execute(identity, &kio.ByteReadWriter{}))
 	case os.Args[1] == "measure":
 		measureChild(os.Args[2:])
 	default:
@@ -71,10 +72,10 @@ func (b bench) rewrite(stdin string, paths ...string) command {
 	return command{stdin, append([]string{b.podplace, "rewrite", "--tolerate", taint}, paths...)}
 }
 
-// did stops the benchmark unless a program's output holds marker often enough.
-func did(who string, m measurement, marker string, least int) {
-	if n := bytes.Count(m.output, []byte(marker)); n < least {
-		log.Fatalf("%s did not do the work: its output holds %q %d times, not %d", who, marker, n, least)
+// checkOutput stops the benchmark unless a program's output contains marker at least minCount times.
+func checkOutput(program string, m measurement, marker string, minCount int) {
+	if n := bytes.Count(m.output, []byte(marker)); n < minCount {
+		log.Fatalf("%s did not do the work: its output contains %q %d times, not %d", program, marker, n, minCount)
 	}
 }
 
@@ -89,7 +90,7 @@ func milliseconds(d time.Duration) string {
 	return fmt.Sprintf("%.0f ms", d.Seconds()*1000)
 }
 
-// memory compares the peak with the promised bound.
+// memory compares the peak with the documented limit.
 func memory(m measurement, input int) string {
 	bound := 64*mebibyte + 4*int64(input)
 	return fmt.Sprintf("%d of %d MiB, %s", m.peak/mebibyte, bound/mebibyte, verdict(m.peak < bound))
@@ -100,7 +101,8 @@ func (b bench) speed() {
 	row := func(name string, text []byte, ours, theirs measurement, other string, goal float64) {
 		ratio := theirs.time.Seconds() / ours.time.Seconds()
 		fmt.Printf("| %s, %.1f MB | %s | %s %s | %.1f× | %.0f×, %s | %s |\n", name, float64(len(text))/1e6,
-			milliseconds(ours.time), other, milliseconds(theirs.time), ratio, goal, verdict(ratio >= goal), memory(ours, len(text)))
+			milliseconds(ours.time), other, milliseconds(theirs.time),
+			ratio, goal, verdict(ratio >= goal), memory(ours, len(text)))
 	}
 	corpus := realCorpus()
 	for _, c := range []struct {
@@ -111,25 +113,27 @@ func (b bench) speed() {
 	}{{"Real manifests", corpus, 7, 50}, {"4,000 small documents", stream(documents(4000)), 3, 3000}} {
 		path := b.save("input.yaml", c.text)
 		m := b.compare(b.rewrite(path), command{path, []string{"yq", yqEdit}})
-		did("podplace", m[0], taint, c.edits)
-		did("yq", m[1], taint, c.edits)
+		checkOutput("podplace", m[0], taint, c.edits)
+		checkOutput("yq", m[1], taint, c.edits)
 		row(c.name, c.text, m[0], m[1], "yq", c.goal)
 	}
 
 	list := resourceList(corpus)
 	path := b.save("list.yaml", list)
 	m := b.compare(command{path, []string{b.podplace}}, command{path, []string{self(), "identity"}})
-	did("podplace", m[0], taint, 50)
-	did("the identity function", m[1], "kind: Deployment", 50)
+	checkOutput("podplace", m[0], taint, 50)
+	checkOutput("the identity function", m[1], "kind: Deployment", 50)
 	row("The real manifests as a ResourceList", list, m[0], m[1], "identity", 2)
 
 	start := b.compare(b.rewrite(b.save("one.yaml", stream(documents(1)))))[0]
-	did("podplace", start, taint, 1)
-	fmt.Printf("\nStart-up, with one Deployment: %s; the goal is 25 ms, %s.\n\n", milliseconds(start.time), verdict(start.time < 25*time.Millisecond))
+	checkOutput("podplace", start, taint, 1)
+	fmt.Printf("\nStart-up, with one Deployment: %s; the goal is 25 ms, %s.\n\n",
+		milliseconds(start.time), verdict(start.time < 25*time.Millisecond))
 }
 
 func (b bench) growth() {
-	fmt.Println("| Shape | 4,000 resources | 40,000 | Growth | Goal | Peak memory at 40,000 |\n|---|---|---|---|---|---|")
+	fmt.Println("| Shape | 4,000 resources | 40,000 | Growth | Goal | Peak memory at 40,000 |")
+	fmt.Println("|---|---|---|---|---|---|")
 	piped := func(join func([][]byte) []byte) func(string, [][]byte) (command, int) {
 		return func(name string, docs [][]byte) (command, int) {
 			text := join(docs)
@@ -153,10 +157,11 @@ func (b bench) growth() {
 		small, _ := shape.prepare(fmt.Sprint("small", i), documents(4000))
 		large, size := shape.prepare(fmt.Sprint("large", i), documents(40000))
 		m := b.compare(small, large)
-		did("podplace", m[0], taint, 3000)
-		did("podplace", m[1], taint, 30000)
+		checkOutput("podplace", m[0], taint, 3000)
+		checkOutput("podplace", m[1], taint, 30000)
 		growth := m[1].time.Seconds() / m[0].time.Seconds()
-		fmt.Printf("| %s | %s | %s | %.1f× | 12×, %s | %s |\n", shape.name, milliseconds(m[0].time), milliseconds(m[1].time), growth, verdict(growth <= 12), memory(m[1], size))
+		fmt.Printf("| %s | %s | %s | %.1f× | 12×, %s | %s |\n", shape.name,
+			milliseconds(m[0].time), milliseconds(m[1].time), growth, verdict(growth <= 12), memory(m[1], size))
 	}
 }
 
@@ -166,7 +171,8 @@ func (b bench) fit() {
 	fmt.Println("\n| 5,000 pods, 5,000 nodes in 20 groups | Time | Peak memory | Goal |\n|---|---|---|---|")
 	for _, format := range [][2]string{{"table", "Deployment "}, {"json", `"verdict":"fits"`}} {
 		m := b.compare(command{pods, []string{b.podplace, "fit", "--nodes", nodes, "-o", format[0]}})[0]
-		did("fit", m, format[1], count)
-		fmt.Printf("| `fit -o %s` | %s | %d MiB | 2 s and 500 MiB, %s |\n", format[0], milliseconds(m.time), m.peak/mebibyte, verdict(m.time < 2*time.Second && m.peak < 500*mebibyte))
+		checkOutput("fit", m, format[1], count)
+		fmt.Printf("| `fit -o %s` | %s | %d MiB | 2 s and 500 MiB, %s |\n", format[0],
+			milliseconds(m.time), m.peak/mebibyte, verdict(m.time < 2*time.Second && m.peak < 500*mebibyte))
 	}
 }

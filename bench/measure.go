@@ -33,17 +33,18 @@ func self() string {
 	return path
 }
 
-// compare runs the commands in turn, several times, so that all meet the same load.
+// compare runs the commands in turn, several times, so that all run under the same load.
 func (b bench) compare(commands ...command) []measurement {
 	results, times := make([]measurement, len(commands)), make([][]time.Duration, len(commands))
 	for range b.runs {
 		for i, c := range commands {
 			// Linux counts a parent's peak as its child's, so a small process starts the program.
 			output := filepath.Join(b.dir, "output")
-			report, err := exec.Command(self(), slices.Concat([]string{"measure", c.stdin, output}, c.args)...).CombinedOutput()
+			args := slices.Concat([]string{"measure", c.stdin, output}, c.args)
+			report, err := exec.Command(self(), args...).CombinedOutput()
 			var elapsed time.Duration
 			var peak int64
-			if _, unread := fmt.Sscan(string(report), &elapsed, &peak); err != nil || unread != nil {
+			if _, scanErr := fmt.Sscan(string(report), &elapsed, &peak); err != nil || scanErr != nil {
 				log.Fatalf("%s failed: %.2000s", c.args[0], report)
 			}
 			times[i], results[i].peak = append(times[i], elapsed), max(results[i].peak, peak)
@@ -69,5 +70,6 @@ func measureChild(args []string) {
 	start := time.Now()
 	must(child.Run())
 	elapsed := time.Since(start)
-	fmt.Println(int64(elapsed), int64(child.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)<<10) //nolint:unconvert // It is narrower on 32-bit systems.
+	usage := child.ProcessState.SysUsage().(*syscall.Rusage)
+	fmt.Println(int64(elapsed), int64(usage.Maxrss)<<10) //nolint:unconvert // Maxrss is narrower on 32-bit systems.
 }

@@ -25,23 +25,26 @@ func TestImage(t *testing.T) {
 	t.Run("has no shell", func(t *testing.T) {
 		got, want := slices.Sorted(maps.Keys(files(t, image))), []string{"etc/passwd", "podplace"}
 		if !slices.Equal(got, want) {
-			t.Errorf("the image holds %q, want %q", got, want)
+			t.Errorf("the image contains %q, want %q", got, want)
 		}
 	})
 	t.Run("runs as nobody", func(t *testing.T) {
 		// With its input open, the function waits.
 		container := run(t, "podman", "run", "--detach", "--interactive", "--network=none", image)
 		defer run(t, "podman", "rm", "--force", "--time=0", container)
-		got, want := strings.Fields(run(t, "podman", "top", container, "user", "comm")), []string{"USER", "COMMAND", "nobody", "podplace"}
+		got := strings.Fields(run(t, "podman", "top", container, "user", "comm"))
+		want := []string{"USER", "COMMAND", "nobody", "podplace"}
 		if !slices.Equal(got, want) {
 			t.Errorf("podman top shows %q, want %q", got, want)
 		}
 	})
-	t.Run("tells its version", func(t *testing.T) {
-		if got := run(t, "podman", "run", "--rm", "--network=none", image, "version"); !strings.HasPrefix(got, "podplace v1.2.3 ") {
+	t.Run("reports its version", func(t *testing.T) {
+		got := run(t, "podman", "run", "--rm", "--network=none", image, "version")
+		if !strings.HasPrefix(got, "podplace v1.2.3 ") {
 			t.Errorf("podplace version prints %q, want v1.2.3", got)
 		}
-		if got := run(t, "podman", "inspect", `--format={{index .Labels "org.opencontainers.image.version"}}`, image); got != "v1.2.3" {
+		got = run(t, "podman", "inspect", `--format={{index .Labels "org.opencontainers.image.version"}}`, image)
+		if got != "v1.2.3" {
 			t.Errorf("the version label is %q, want v1.2.3", got)
 		}
 	})
@@ -67,7 +70,7 @@ func TestImage(t *testing.T) {
 	t.Run("scripts", func(t *testing.T) { runScripts(t, "image", "IMAGE="+image) })
 }
 
-// files returns all that an image holds besides folders.
+// files returns everything in an image except folders.
 func files(t *testing.T, image string) map[string][]byte {
 	t.Helper()
 	container := run(t, "podman", "create", "--pull=never", "--network=none", image)

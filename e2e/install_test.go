@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"runtime"
+	"slices"
 	"testing"
 )
 
@@ -19,8 +20,11 @@ func release(t *testing.T, tag string) string {
 	// The user's own settings may ask to sign commits and tags.
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	run(t, "git", "init", "--bare", repository)
+	options := []string{
+		"--git-dir", repository, "--work-tree", ".", "-c", "user.name=Test", "-c", "user.email=test@example.com",
+	}
 	for _, args := range [][]string{{"add", "."}, {"commit", "--message", "Release"}, {"tag", tag}} {
-		run(t, "git", append([]string{"--git-dir", repository, "--work-tree", ".", "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+		run(t, "git", slices.Concat(options, args)...)
 	}
 	return repository
 }

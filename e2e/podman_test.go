@@ -13,7 +13,7 @@ import (
 	"podplace.dev/podplace/internal/testenv"
 )
 
-// usePodman sets podman up to work in a sandbox, and to answer to "docker",
+// usePodman sets podman up to work in a sandbox, and to run as "docker",
 // which is the only name that kustomize calls.
 func usePodman(t *testing.T) {
 	t.Helper()
@@ -38,12 +38,13 @@ runtime = "runc"
 func build(t *testing.T, context string, flags ...string) string {
 	t.Helper()
 	image := "localhost/podplace-e2e:" + strings.ToLower(rand.Text())
-	run(t, "podman", slices.Concat([]string{"build", "--pull=never", "--network=none", "--layers=false", "--tag", image}, flags, []string{context})...)
+	command := []string{"build", "--pull=never", "--network=none", "--layers=false", "--tag", image}
+	run(t, "podman", slices.Concat(command, flags, []string{context})...)
 	t.Cleanup(func() { run(t, "podman", "rmi", "--force", image) })
 	return image
 }
 
-// hostGo returns build flags that stand in for the Dockerfile's Go image, so that
+// hostGo returns build flags that replace the Dockerfile's Go image, so that
 // no registry is needed: an empty image, with this machine's shell, Go and caches mounted.
 func hostGo(t *testing.T) []string {
 	t.Helper()

@@ -13,8 +13,8 @@ import (
 )
 
 // same GOT WANT [FIELD...] checks that two files hold the same resources, or
-// resources with the same value at a path. Hosts reorder and reformat them, so
-// only values count.
+// resources with the same value at a path. kustomize, kpt and Helm reorder and
+// reformat them, so only values count.
 func same(ts *testscript.TestScript, negated bool, args []string) {
 	if len(args) < 2 {
 		ts.Fatalf("usage: same GOT WANT [FIELD...]")

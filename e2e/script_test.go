@@ -19,7 +19,9 @@ import (
 
 // toolSetting matches the variables that Go and podman need. A script gets no
 // others, as its log may show them.
-var toolSetting = regexp.MustCompile(`^(HOME|GO[A-Z]+|(XDG|SSL_CERT|CONTAINERS|DBUS)_\w+|\w+_FN_RUNTIME|(?i:(https?|no)_proxy))=`)
+var toolSetting = regexp.MustCompile(
+	`^(HOME|GO[A-Z]+|(XDG|SSL_CERT|CONTAINERS|DBUS)_\w+|\w+_FN_RUNTIME|(?i:(https?|no)_proxy))=`,
+)
 
 // runScripts runs each script in a folder of testdata. A script has the podplace
 // under test first on PATH, a copy of the examples, the module in $ROOT, and vars.

@@ -62,7 +62,7 @@ func TestReplay(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			same(t, "the page", test.want, replay(t, t.TempDir(), test.page))
+			assertEqual(t, "the page", test.want, replay(t, t.TempDir(), test.page))
 		})
 	}
 }

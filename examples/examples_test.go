@@ -1,4 +1,4 @@
-// Package examples_test keeps the examples, and the commands in the docs, true.
+// Package examples_test checks that the examples, and the commands in the docs, still work as shown.
 package examples_test
 
 import (
@@ -26,14 +26,14 @@ func TestRewrite(t *testing.T) {
 
 func TestSecondRunChangesNothing(t *testing.T) {
 	eachExample(t, func(t *testing.T, dir string) {
-		same(t, "the second run", read(t, dir, "expected.yaml"), rewrite(t, dir, "expected.yaml"))
+		assertEqual(t, "the second run", read(t, dir, "expected.yaml"), rewrite(t, dir, "expected.yaml"))
 	})
 }
 
 func TestCleanUpRestoresTheBytes(t *testing.T) {
 	const add, cleanUp = "dcm-toleration", "dcm-toleration-cleanup"
 	testenv.Golden(t, filepath.Join(cleanUp, "manifests.yaml"), rewrite(t, add, "manifests.yaml"))
-	same(t, "the clean-up", read(t, add, "manifests.yaml"), rewrite(t, cleanUp, "manifests.yaml"))
+	assertEqual(t, "the clean-up", read(t, add, "manifests.yaml"), rewrite(t, cleanUp, "manifests.yaml"))
 }
 
 func TestIndexListsEveryFolder(t *testing.T) {
@@ -73,7 +73,7 @@ func pathWithPodplace(t *testing.T) string {
 	return filepath.Dir(testenv.Binary(t)) + string(os.PathListSeparator) + os.Getenv("PATH")
 }
 
-func same[T any](t *testing.T, what string, want, got T) {
+func assertEqual[T any](t *testing.T, what string, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s differs (-want +got):\n%s", what, diff)

@@ -26,7 +26,7 @@ func TestKustomize(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		same(t, "the build", canonical(t, want), canonical(t, got))
+		assertEqual(t, "the build", canonical(t, want), canonical(t, got))
 	})
 }
 

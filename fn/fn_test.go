@@ -38,7 +38,7 @@ items:
 	//     code: checked
 }
 
-func TestAFailureKeepsTheItemsAndSaysWhere(t *testing.T) {
+func TestAFailureKeepsTheItemsAndReportsItsLocation(t *testing.T) {
 	good := yaml.MustParse("{apiVersion: v1, kind: Pod, spec: {containers: [{name: app}]}}")
 	bad := yaml.MustParse(`
 apiVersion: v1
@@ -66,7 +66,8 @@ spec: {containers: [{name: app}], tolerations: all}
 }
 
 func TestNoConfigIsAnError(t *testing.T) {
-	if err := (fn.Processor{}).Process(&framework.ResourceList{}); !strings.Contains(fmt.Sprint(err), "no rule was given") {
+	err := fn.Processor{}.Process(&framework.ResourceList{})
+	if !strings.Contains(fmt.Sprint(err), "no rule was given") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -32,7 +32,7 @@ func readAll(t *testing.T, text string) []*yaml.RNode {
 // filterAll sets a selector, and returns the last resource and the codes of the warnings.
 func filterAll(t *testing.T, text string) (last string, codes []transformer.Code) {
 	t.Helper()
-	filter := selecting(t, map[string]string{"pool": "a"})
+	filter := selectorFilter(t, map[string]string{"pool": "a"})
 	filter.Warn = func(f transformer.Finding) { codes = append(codes, f.Code) }
 	out, err := filter.Filter(readAll(t, text))
 	if err != nil {
@@ -116,7 +116,7 @@ func TestTheKubernetesDecoderReadsShorthand(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// To that decoder, as to kubectl, a bare yes is true.
+	// To that decoder, as to kubectl, an unquoted yes is true.
 	text = bytes.ReplaceAll(text, []byte("flag: yes"), []byte(`flag: "yes"`))
 	want, err := transformer.ParseConfig(text)
 	var got v1alpha1.Config
@@ -128,7 +128,8 @@ func TestTheKubernetesDecoderReadsShorthand(t *testing.T) {
 	}
 	var rule v1alpha1.Rule
 	for text, want := range map[string]string{
-		"tolerations: {add: ['a:Never']}": `add[0]: in "a:Never"`, "nodeAffinity: {requires: [a]}": "did you mean require?",
+		"tolerations: {add: ['a:Never']}": `add[0]: in "a:Never"`,
+		"nodeAffinity: {requires: [a]}":   "did you mean require?",
 	} {
 		if err := kubernetes.Unmarshal([]byte(text), &rule); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", text, err)
@@ -141,7 +142,8 @@ func TestEveryCodeIsAConstant(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := bytes.Count(text, []byte("Code = finding.")), len(finding.Errors)+len(finding.Warnings)+2; got != want {
+	got, want := bytes.Count(text, []byte("Code = finding.")), len(finding.Errors)+len(finding.Warnings)+2
+	if got != want {
 		t.Errorf("findings.go has %d lines for codes; want %d, with the type and Checked", got, want)
 	}
 }

@@ -42,12 +42,15 @@ func releasedConfig() transformer.Config {
 				}},
 			},
 			NodeSelector: transformer.NodeSelector{
-				Set: map[string]string{"pool": "a"}, SetIfAbsent: map[string]string{"os": "linux"}, Remove: []string{"old"},
+				Set: map[string]string{"pool": "a"}, SetIfAbsent: map[string]string{"os": "linux"},
+				Remove: []string{"old"},
 			},
 			NodeAffinity: transformer.NodeAffinity{
 				RequiredToPreferred: &transformer.RequiredToPreferred{Keys: []string{"old"}, Weight: new(int32(2))},
 				Require:             exists, Remove: []string{"old"}, Set: &corev1.NodeAffinity{},
-				Prefer: []corev1.PreferredSchedulingTerm{{Weight: 1, Preference: corev1.NodeSelectorTerm{MatchExpressions: exists}}},
+				Prefer: []corev1.PreferredSchedulingTerm{
+					{Weight: 1, Preference: corev1.NodeSelectorTerm{MatchExpressions: exists}},
+				},
 			},
 			RenameKeys: map[string]string{"before": "after"},
 		}},
@@ -57,7 +60,9 @@ func releasedConfig() transformer.Config {
 			Components: []transformer.Component{{
 				Name: "server", NameFrom: "spec.name", PerNode: false, Root: "spec", When: []string{"!spec.off"},
 				PodSpec: "", PodFields: "spec", Tolerations: "", NodeSelector: "", NodeAffinity: "",
-				Defaults: &transformer.Values{Tolerations: nil, NodeSelector: map[string]string{"a": "b"}, NodeAffinity: nil},
+				Defaults: &transformer.Values{
+					Tolerations: nil, NodeSelector: map[string]string{"a": "b"}, NodeAffinity: nil,
+				},
 				Inherits: &transformer.Paths{Tolerations: "all.t", NodeSelector: "all.s", NodeAffinity: "all.a"},
 				Always:   &transformer.Values{}, Hides: []string{"tolerations"},
 				KeepEmptyAffinity: false, Opaque: true, Remedy: "None.",
@@ -93,7 +98,9 @@ func TestAReleasedProgramKeepsWorking(t *testing.T) {
 		}
 		want := transformer.Finding{
 			Severity: transformer.Severity("warning"), Code: "replaces-defaults", Message: warnings[0].Message,
-			Resource:  transformer.Resource{APIVersion: "example.com/v1", Kind: "Widget", Namespace: "", Name: "widget"},
+			Resource: transformer.Resource{
+				APIVersion: "example.com/v1", Kind: "Widget", Namespace: "", Name: "widget",
+			},
 			Component: "server", Field: "spec.tolerations", File: "", Line: 0,
 		}
 		if len(warnings) != 1 || warnings[0] != want || warnings.Failed() || warnings.Err() != nil {

@@ -23,7 +23,7 @@ spec:
   containers: [{name: app}] # the app
 `
 
-func selecting(t *testing.T, labels map[string]string, more ...transformer.Rule) *transformer.Transformer {
+func selectorFilter(t *testing.T, labels map[string]string, more ...transformer.Rule) *transformer.Transformer {
 	t.Helper()
 	rules := append([]transformer.Rule{{NodeSelector: transformer.NodeSelector{Set: labels}}}, more...)
 	filter, err := transformer.New(transformer.Config{Spec: transformer.Spec{Rules: rules}})
@@ -34,7 +34,8 @@ func selecting(t *testing.T, labels map[string]string, more ...transformer.Rule)
 }
 
 func TestFilterCopiesWhatItEdits(t *testing.T) {
-	filter := selecting(t, map[string]string{"gpu": "yes", "rack": "010"}, transformer.Rule{Preset: "hypershift", Targets: []transformer.Target{{Kind: "Job"}}})
+	unmatched := transformer.Rule{Preset: "hypershift", Targets: []transformer.Target{{Kind: "Job"}}}
+	filter := selectorFilter(t, map[string]string{"gpu": "yes", "rack": "010"}, unmatched)
 	var warned []transformer.Code
 	filter.Warn = func(f transformer.Finding) { warned = append(warned, f.Code) }
 	in := []*yaml.RNode{yaml.MustParse(pod), yaml.MustParse("apiVersion: v1\nkind: Service\n")}
@@ -48,7 +49,8 @@ func TestFilterCopiesWhatItEdits(t *testing.T) {
 	text := out[0].MustString()
 	got, err := kubernetes.YAMLToJSON([]byte(text))
 	if err != nil || !strings.Contains(string(got), `"labels":{"tier":"front"}`) ||
-		!strings.Contains(string(got), `"nodeSelector":{"gpu":"yes","rack":"010","tier":"front"}`) || strings.Count(text, "#") != 2 {
+		!strings.Contains(string(got), `"nodeSelector":{"gpu":"yes","rack":"010","tier":"front"}`) ||
+		strings.Count(text, "#") != 2 {
 		t.Errorf("got %v:\n%s", err, text)
 	}
 	if len(warned) != 1 || warned[0] != "unmatched-rule" {
@@ -57,10 +59,14 @@ func TestFilterCopiesWhatItEdits(t *testing.T) {
 }
 
 func TestErrorsAreFindings(t *testing.T) {
-	_, parsing := transformer.ParseConfig([]byte("kind: ["))
-	_, checking := transformer.New(transformer.Config{Spec: transformer.Spec{Rules: []transformer.Rule{{Preset: "none"}}}})
-	_, filtering := selecting(t, map[string]string{"a": "b"}).Filter([]*yaml.RNode{yaml.MustParse(strings.Replace(pod, "*labels", "[a]", 1))})
-	for want, errs := range map[transformer.Code][]error{"invalid-config": {parsing, checking}, "invalid-input": {filtering}} {
+	_, parseErr := transformer.ParseConfig([]byte("kind: ["))
+	badSpec := transformer.Spec{Rules: []transformer.Rule{{Preset: "none"}}}
+	_, newErr := transformer.New(transformer.Config{Spec: badSpec})
+	badPod := yaml.MustParse(strings.Replace(pod, "*labels", "[a]", 1))
+	_, filterErr := selectorFilter(t, map[string]string{"a": "b"}).Filter([]*yaml.RNode{badPod})
+	for want, errs := range map[transformer.Code][]error{
+		"invalid-config": {parseErr, newErr}, "invalid-input": {filterErr},
+	} {
 		for _, err := range errs {
 			if findings, ok := errors.AsType[transformer.Findings](err); !ok || findings[0].Code != want {
 				t.Errorf("got %v, want %s", err, want)
@@ -69,12 +75,13 @@ func TestErrorsAreFindings(t *testing.T) {
 	}
 }
 
-func TestAnAnchorMayStandInAnotherResource(t *testing.T) {
-	items, err := yaml.MustParse("- {kind: ConfigMap, data: &all [{name: app}]}\n- {apiVersion: v1, kind: Pod, spec: {containers: *all}}").Elements()
+func TestAnAnchorMayBeInAnotherResource(t *testing.T) {
+	items, err := yaml.MustParse("- {kind: ConfigMap, data: &all [{name: app}]}\n" +
+		"- {apiVersion: v1, kind: Pod, spec: {containers: *all}}").Elements()
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, err := selecting(t, map[string]string{"a": "b"}).Filter(items)
+	out, err := selectorFilter(t, map[string]string{"a": "b"}).Filter(items)
 	if err != nil || !strings.Contains(out[1].MustString(), "containers: [{name: app}], nodeSelector: {a: b}") {
 		t.Errorf("got %v, %v", out, err)
 	}

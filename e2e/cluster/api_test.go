@@ -16,17 +16,17 @@ import (
 
 const (
 	nodesPath = "/api/v1/nodes"
-	// dryRun also refuses unknown and repeated fields.
+	// dryRun also rejects unknown and repeated fields.
 	dryRun = "?dryRun=All&fieldValidation=Strict"
 )
 
-// A refusal is a reply that reports a failure.
-type refusal struct {
+// A statusError is a reply that reports a failure.
+type statusError struct {
 	status int
 	body   string
 }
 
-func (r *refusal) Error() string { return http.StatusText(r.status) + ": " + r.body }
+func (r *statusError) Error() string { return http.StatusText(r.status) + ": " + r.body }
 
 // call sends in and reads the reply into out; either may be nil.
 func (c *cluster) call(t *testing.T, method, path string, in, out any) error {
@@ -49,7 +49,7 @@ func (c *cluster) call(t *testing.T, method, path string, in, out any) error {
 	case err != nil:
 		return err
 	case response.StatusCode >= http.StatusMultipleChoices:
-		return &refusal{response.StatusCode, string(reply)}
+		return &statusError{response.StatusCode, string(reply)}
 	case out != nil:
 		return json.Unmarshal(reply, out)
 	}

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package cluster_test holds podplace's answers against a real etcd,
+// Package cluster_test checks podplace's results against a real etcd,
 // kube-apiserver and kube-scheduler. Each test starts its own on 127.0.0.1.
 // There are no kubelets or controllers, so pods are bound and never run.
 package cluster_test
@@ -28,8 +28,8 @@ import (
 
 const (
 	loopback = "127.0.0.1"
-	// patience is far more than any step takes, so that only a hang runs out of it.
-	patience = 3 * time.Minute
+	// timeout is far more than any step takes, so that only a hang exceeds it.
+	timeout = 3 * time.Minute
 )
 
 // A cluster is a control plane that lasts as long as one test.
@@ -52,10 +52,13 @@ func startAPIServer(t *testing.T) *cluster {
 	roots.AppendCertsFromPEM([]byte(certPEM))
 
 	c := &cluster{
-		url:    "https://" + loopback + ":" + ports[2],
-		token:  rand.Text(),
-		client: &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true}, Timeout: patience},
-		exits:  make(chan string, 3),
+		url:   "https://" + loopback + ":" + ports[2],
+		token: rand.Text(),
+		client: &http.Client{
+			Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true},
+			Timeout:   timeout,
+		},
+		exits: make(chan string, 3),
 	}
 	c.kubeconfig = tempFile(t, "kubeconfig", fmt.Sprintf(`
 apiVersion: v1
@@ -98,7 +101,7 @@ leaderElection: {leaderElect: false}
 func (c *cluster) start(t *testing.T, program string, args ...string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, program), args...)
-	cmd.Env = []string{} // Nothing of the user's may point it at another cluster or a proxy.
+	cmd.Env = []string{} // The user's environment must not point it at another cluster or a proxy.
 	log, err := os.Create(filepath.Join(t.TempDir(), program+".log"))
 	must(t, err)
 	cmd.Stdout, cmd.Stderr = log, log
@@ -117,16 +120,16 @@ func (c *cluster) start(t *testing.T, program string, args ...string) {
 	t.Cleanup(func() { <-done })
 }
 
-// await polls until ready says yes.
+// await polls until ready returns true.
 func (c *cluster) await(t *testing.T, what string, ready func() bool) {
 	t.Helper()
-	deadline := time.After(patience)
+	deadline := time.After(timeout)
 	for !ready() {
 		select {
 		case program := <-c.exits:
 			t.Fatalf("%s ended while waiting for %s", program, what)
 		case <-deadline:
-			t.Fatalf("waited %v for %s", patience, what)
+			t.Fatalf("waited %v for %s", timeout, what)
 		case <-time.After(250 * time.Millisecond):
 		}
 	}
@@ -151,7 +154,9 @@ func selfSigned(t *testing.T) (certPEM, keyPEM string) {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	must(t, err)
-	template := &x509.Certificate{IPAddresses: []net.IP{net.ParseIP(loopback)}, NotAfter: time.Now().Add(24 * time.Hour)}
+	template := &x509.Certificate{
+		IPAddresses: []net.IP{net.ParseIP(loopback)}, NotAfter: time.Now().Add(24 * time.Hour),
+	}
 	certDER, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	must(t, err)
 	keyDER, err := x509.MarshalECPrivateKey(key)

@@ -36,7 +36,10 @@ func TestExamplesMoveTheirPods(t *testing.T) {
 		},
 		{
 			example: "openshift-infra",
-			before:  allowed{"router": worker, "registry": worker, "prometheus": worker, "thanos": worker, "dashboards": worker, "logs": worker},
+			before: allowed{
+				"router": worker, "registry": worker, "prometheus": worker, "thanos": worker, "dashboards": worker,
+				"logs": worker,
+			},
 			after: allowed{
 				"router": infra, "registry": infra, "prometheus": infra, "thanos": infra, "dashboards": infra,
 				"logs": {"infra-0", "infra-1", "worker-0"},
@@ -57,7 +60,7 @@ func TestExamplesMoveTheirPods(t *testing.T) {
 }
 
 func TestAPIServerAcceptsTheExamples(t *testing.T) {
-	// The chart's output is taken as recorded, since rendering it needs Helm.
+	// Use the chart's recorded output, since rendering it needs Helm.
 	streams := map[string][]byte{"helm": read(t, example(t, "helm", "expected.yaml"))}
 	inputs, err := filepath.Glob(example(t, "*", "manifests.yaml"))
 	must(t, err)

@@ -38,8 +38,9 @@ func TestFitAgreesWithTheScheduler(t *testing.T) {
 		for _, node := range nodes {
 			on := func(a allowed) bool { return slices.Contains(a[name], node.Name) }
 			if on(together) != on(scheduled) || on(alone) != on(scheduled) {
-				t.Errorf("%s on %s: the scheduler says %t, fit says %t, and of the pod alone %t\npod: %s\nnode: %s %s", name, node.Name,
-					on(scheduled), on(together), on(alone), toJSON(t, spec), toJSON(t, node.Labels), toJSON(t, node.Spec))
+				t.Errorf("%s on %s: the scheduler says %t, fit says %t, and for the pod alone %t\n"+
+					"pod: %s\nnode: %s %s", name, node.Name, on(scheduled), on(together), on(alone),
+					toJSON(t, spec), toJSON(t, node.Labels), toJSON(t, node.Spec))
 			}
 			if on(scheduled) {
 				bound++
@@ -56,7 +57,7 @@ func TestFitAgreesWithTheScheduler(t *testing.T) {
 
 var listType = metav1.TypeMeta{APIVersion: "v1", Kind: "List"}
 
-// fit returns what podplace fit says of the pods.
+// fit returns the nodes that podplace fit reports for each pod.
 func fit(t *testing.T, nodeFile string, pods specs) allowed {
 	t.Helper()
 	list := corev1.PodList{TypeMeta: listType}
@@ -82,7 +83,8 @@ func fit(t *testing.T, nodeFile string, pods specs) allowed {
 		}
 	}
 	if len(result) != len(pods) || answer.code != wantCode {
-		t.Fatalf("fit judged %d pods and exited with %d, want %d and %d", len(result), answer.code, len(pods), wantCode)
+		t.Fatalf("fit checked %d pods and exited with %d, want %d and %d",
+			len(result), answer.code, len(pods), wantCode)
 	}
 	return result
 }

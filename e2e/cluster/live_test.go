@@ -16,7 +16,7 @@ import (
 	"podplace.dev/podplace/internal/testenv"
 )
 
-// A liveWorkload is what the API server holds of a workload. Its generation counts the changes to its spec.
+// A liveWorkload is a workload as the API server stores it. Its generation counts the changes to its spec.
 type liveWorkload struct {
 	Generation int64
 	Pod        corev1.PodSpec
@@ -40,7 +40,9 @@ func TestLiveDCMPipeline(t *testing.T) {
 
 	// Multus tolerates everything and the training runs in another namespace, so only these may change.
 	changed := []string{"canary", "router"}
-	dcm := corev1.Toleration{Key: "amd-dcm", Operator: corev1.TolerationOpEqual, Value: "up", Effect: corev1.TaintEffectNoExecute}
+	dcm := corev1.Toleration{
+		Key: "amd-dcm", Operator: corev1.TolerationOpEqual, Value: "up", Effect: corev1.TaintEffectNoExecute,
+	}
 	added, cleaned := snapshot(), snapshot()
 	for _, name := range changed {
 		original := cleaned[name]
@@ -58,11 +60,13 @@ func TestLiveDCMPipeline(t *testing.T) {
 		{"dcm-toleration-cleanup", cleaned},
 	} {
 		r := c.runPipeline(t, step.example)
-		if replaced := regexp.MustCompile(`(?m) replaced$`).FindAll(r.output(t, 0), -1); len(replaced) != len(changed) || r.stderr.Len() > 0 {
-			t.Errorf("%s should replace %v and say no more, but said:\n%s%s", step.example, changed, &r.stdout, &r.stderr)
+		replaced := regexp.MustCompile(`(?m) replaced$`).FindAll(r.output(t, 0), -1)
+		if len(replaced) != len(changed) || r.stderr.Len() > 0 {
+			t.Errorf("%s should replace %v and print nothing else, but printed:\n%s%s",
+				step.example, changed, &r.stdout, &r.stderr)
 		}
 		if again := c.runPipeline(t, step.example).output(t, 0); len(again) > 0 {
-			t.Errorf("a second run of %s should replace nothing, but said:\n%s", step.example, again)
+			t.Errorf("a second run of %s should replace nothing, but printed:\n%s", step.example, again)
 		}
 		if diff := cmp.Diff(step.want, snapshot()); diff != "" {
 			t.Fatalf("the workloads after %s (-want +got):\n%s", step.example, diff)
@@ -79,7 +83,7 @@ func (c *cluster) runPipeline(t *testing.T, name string) *result {
 	if match == nil {
 		t.Fatalf("the README of %s has no pipeline", name)
 	}
-	// The function and the bare environment keep kubectl away from any cluster of the user's.
+	// The function and the minimal environment keep kubectl away from the user's clusters.
 	const prelude = `kubectl() { "$KUBECTL" --kubeconfig "$KUBECONFIG" "$@"; }` + "\n"
 	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "bash"), "-o", "pipefail", "-c", prelude+string(match[1]))
 	cmd.Env = []string{

@@ -10,10 +10,10 @@ import (
 	"podplace.dev/podplace/internal/testenv"
 )
 
-// exitError is podplace's exit code for an error; 1 is an answer.
+// exitError is podplace's exit code for an error; 1 is the result of a check.
 const exitError = 2
 
-// A result is what a program left behind.
+// A result is a program's output and exit code.
 type result struct {
 	stdout, stderr bytes.Buffer
 	code           int
@@ -50,5 +50,6 @@ func (r *result) output(t *testing.T, maxCode int) []byte {
 // rewritten returns an example's manifests after its rules.
 func rewritten(t *testing.T, name string) []byte {
 	t.Helper()
-	return podplace(t, nil, "rewrite", "-c", example(t, name, "podplace.yaml"), example(t, name, "manifests.yaml")).output(t, 0)
+	config, manifests := example(t, name, "podplace.yaml"), example(t, name, "manifests.yaml")
+	return podplace(t, nil, "rewrite", "-c", config, manifests).output(t, 0)
 }

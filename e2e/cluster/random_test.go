@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// The vocabulary is small, so that pods and nodes often meet.
+// There are few keys and values, so that pods and nodes often match.
 var (
 	labelKeys   = []string{"pool", "example.com/cores", "node-role.kubernetes.io/infra"}
 	labelValues = []string{"", "a", "2", "10"}
@@ -18,8 +18,10 @@ var (
 	// Kubernetes itself treats the last two specially.
 	taintKeys   = []string{"dedicated", "example.com/gpu", corev1.TaintNodeNotReady, corev1.TaintNodeUnschedulable}
 	taintValues = []string{"", "a"}
-	effects     = []corev1.TaintEffect{corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute, corev1.TaintEffectPreferNoSchedule}
-	operators   = []corev1.NodeSelectorOperator{
+	effects     = []corev1.TaintEffect{
+		corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute, corev1.TaintEffectPreferNoSchedule,
+	}
+	operators = []corev1.NodeSelectorOperator{
 		corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn, corev1.NodeSelectorOpExists,
 		corev1.NodeSelectorOpDoesNotExist, corev1.NodeSelectorOpGt, corev1.NodeSelectorOpLt,
 	}
@@ -33,10 +35,10 @@ type generator struct {
 
 func pick[T any](g generator, choices []T) T { return choices[g.IntN(len(choices))] }
 
-// some returns from least to most results of next.
-func some[T any](g generator, least, most int, next func() T) []T {
+// some returns a random number of results of next, from minCount to maxCount.
+func some[T any](g generator, minCount, maxCount int, next func() T) []T {
 	var values []T
-	for range least + g.IntN(most-least+1) {
+	for range minCount + g.IntN(maxCount-minCount+1) {
 		values = append(values, next())
 	}
 	return values
@@ -46,7 +48,7 @@ func (g generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 func nodeName(i int) string { return fmt.Sprintf("node-%02d", i) }
 
-// nodes come in families of three that differ in one thing at most, which tempts fit to group them.
+// nodes returns sets of three nodes that differ in one thing at most, to test how fit groups nodes.
 func (g generator) nodes() []corev1.Node {
 	nodes := make([]corev1.Node, g.nodeCount)
 	for i := range nodes {
@@ -104,10 +106,14 @@ func (g generator) podSpec() corev1.PodSpec {
 	}
 	affinity := &corev1.NodeAffinity{}
 	if !g.oneIn(4) {
-		affinity.RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{NodeSelectorTerms: some(g, 1, 3, g.term)}
+		affinity.RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{
+			NodeSelectorTerms: some(g, 1, 3, g.term),
+		}
 	}
 	if g.oneIn(4) {
-		affinity.PreferredDuringSchedulingIgnoredDuringExecution = []corev1.PreferredSchedulingTerm{{Weight: 100, Preference: g.term()}}
+		affinity.PreferredDuringSchedulingIgnoredDuringExecution = []corev1.PreferredSchedulingTerm{
+			{Weight: 100, Preference: g.term()},
+		}
 	}
 	spec.Affinity = &corev1.Affinity{NodeAffinity: affinity}
 	return spec
@@ -146,7 +152,9 @@ func (g generator) term() (term corev1.NodeSelectorTerm) {
 }
 
 func (g generator) nameRequirement() corev1.NodeSelectorRequirement {
-	return corev1.NodeSelectorRequirement{Key: metav1.ObjectNameField, Operator: pick(g, operators[:2]), Values: []string{nodeName(g.IntN(g.nodeCount))}}
+	return corev1.NodeSelectorRequirement{
+		Key: metav1.ObjectNameField, Operator: pick(g, operators[:2]), Values: []string{nodeName(g.IntN(g.nodeCount))},
+	}
 }
 
 func (g generator) requirement() corev1.NodeSelectorRequirement {

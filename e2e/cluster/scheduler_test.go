@@ -78,8 +78,9 @@ func (c *cluster) setNodes(t *testing.T, nodes []corev1.Node) {
 		node.Status.Allocatable = corev1.ResourceList{corev1.ResourcePods: plenty, resourceOf(node): plenty}
 		must(t, c.call(t, http.MethodPost, nodesPath, node, nil))
 	}
-	// A probe would also be unschedulable if the scheduler had not yet heard of its node.
-	path := c.createProbes(t, specs{"anywhere": {Tolerations: []corev1.Toleration{{Operator: corev1.TolerationOpExists}}}})
+	// A probe would also be unschedulable if the scheduler had not yet seen its node.
+	tolerateAll := []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
+	path := c.createProbes(t, specs{"anywhere": {Tolerations: tolerateAll}})
 	c.await(t, "the scheduler to see the nodes", func() bool { return len(c.listPods(t, path+unbound)) == 0 })
 }
 

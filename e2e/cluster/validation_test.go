@@ -19,9 +19,14 @@ type field struct{ name, rule, podSpec string }
 var (
 	toleration  = field{"toleration", `{tolerations: {add: [%s]}}`, `{tolerations: [%s]}`}
 	selector    = field{"selector", `{nodeSelector: {set: %s}}`, `{nodeSelector: %s}`}
-	requirement = field{"requirement", `{nodeAffinity: {require: [%s]}}`, inAffinity(requiring(`[{matchExpressions: [%s]}]`))}
-	terms       = field{"terms", `{nodeAffinity: {set: ` + requiring(`%s`) + `}}`, inAffinity(requiring(`%s`))}
-	preference  = field{"preference", `{nodeAffinity: {prefer: [%s]}}`, inAffinity(`{preferredDuringSchedulingIgnoredDuringExecution: [%s]}`)}
+	requirement = field{
+		"requirement", `{nodeAffinity: {require: [%s]}}`, inAffinity(requiring(`[{matchExpressions: [%s]}]`)),
+	}
+	terms      = field{"terms", `{nodeAffinity: {set: ` + requiring(`%s`) + `}}`, inAffinity(requiring(`%s`))}
+	preference = field{
+		"preference", `{nodeAffinity: {prefer: [%s]}}`,
+		inAffinity(`{preferredDuringSchedulingIgnoredDuringExecution: [%s]}`),
+	}
 )
 
 func inAffinity(nodeAffinity string) string {
@@ -42,10 +47,14 @@ var (
 	good = outcome{server: true, podplace: true}
 	bad  = outcome{}
 
-	alpha       = outcome{podplace: true, why: "Lt and Gt tolerations are behind a feature gate that the user's cluster may have on"}
-	emptyTerm   = outcome{server: true, why: "an empty term matches no node, so podplace never writes one"}
-	notANumber  = outcome{server: true, why: "the scheduler cannot parse the bound, so the term would match no node"}
-	neverALabel = outcome{server: true, why: "the server checks values only in required terms, but no node can have such a label"}
+	alpha = outcome{
+		podplace: true, why: "Lt and Gt tolerations are behind a feature gate that the user's cluster may have on",
+	}
+	emptyTerm  = outcome{server: true, why: "an empty term matches no node, so podplace never writes one"}
+	notANumber = outcome{server: true, why: "the scheduler cannot parse the bound, so the term would match no node"}
+	badLabel   = outcome{
+		server: true, why: "the server checks values only in required terms, but no node can have such a label",
+	}
 )
 
 var longest = strings.Repeat("x", 63)
@@ -124,7 +133,7 @@ var validationCases = []struct {
 	{preference, `{weight: 0, preference: {matchExpressions: [{key: a, operator: Exists}]}}`, bad},
 	{preference, `{weight: 101, preference: {matchExpressions: [{key: a, operator: Exists}]}}`, bad},
 	{preference, `{weight: 1, preference: {matchExpressions: [{key: a, operator: In}]}}`, bad},
-	{preference, `{weight: 1, preference: {matchExpressions: [{key: a, operator: In, values: ["b c"]}]}}`, neverALabel},
+	{preference, `{weight: 1, preference: {matchExpressions: [{key: a, operator: In, values: ["b c"]}]}}`, badLabel},
 	{preference, `{weight: 1, preference: {}}`, emptyTerm},
 }
 
@@ -144,24 +153,27 @@ func TestValidationAgreesWithTheAPIServer(t *testing.T) {
 	}
 }
 
-// validatePod returns the API server's objection to a pod spec. Any other failure stops the test.
+// validatePod returns the API server's validation error for a pod spec. Any other failure stops the test.
 func (c *cluster) validatePod(t *testing.T, podSpec string) error {
 	t.Helper()
 	var spec corev1.PodSpec
 	must(t, yaml.UnmarshalStrict([]byte(podSpec), &spec))
 	err := c.call(t, http.MethodPost, collection(podType, "default")+dryRun, newPod("test", spec), nil)
-	if r, ok := errors.AsType[*refusal](err); !ok || r.status != http.StatusUnprocessableEntity {
+	if r, ok := errors.AsType[*statusError](err); !ok || r.status != http.StatusUnprocessableEntity {
 		must(t, err)
 	}
 	return err
 }
 
-// validateRule returns podplace's objection to a rule. Any other failure stops the test.
+// validateRule returns podplace's validation error for a rule. Any other failure stops the test.
 func validateRule(t *testing.T, rule string) error {
 	t.Helper()
-	config := tempFile(t, "podplace.yaml", "apiVersion: podplace.dev/v1alpha1\nkind: PodPlacement\nspec: {rules: ["+rule+"]}\n")
+	config := tempFile(t, "podplace.yaml",
+		"apiVersion: podplace.dev/v1alpha1\nkind: PodPlacement\nspec: {rules: ["+rule+"]}\n")
 	r := podplace(t, toJSON(t, newPod("test", corev1.PodSpec{})), "rewrite", "-c", config)
-	if message := r.stderr.String(); r.code == exitError && strings.HasPrefix(message, "error[invalid-config]") && strings.Contains(message, "spec.rules[0].") {
+	message := r.stderr.String()
+	if r.code == exitError && strings.HasPrefix(message, "error[invalid-config]") &&
+		strings.Contains(message, "spec.rules[0].") {
 		return errors.New(message)
 	}
 	r.output(t, 0)

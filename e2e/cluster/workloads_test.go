@@ -73,7 +73,7 @@ type ingressControllerSpec struct {
 	}
 }
 
-// podsIn returns the pods of a stream's workloads. It stands in for OpenShift's
+// podsIn returns the pods of a stream's workloads. It simulates OpenShift's
 // ingress, registry and monitoring operators, which copy these fields to their pods.
 func podsIn(t *testing.T, stream []byte) specs {
 	t.Helper()

@@ -38,7 +38,8 @@ func TestTheFormatKeepsItsMeaning(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(everyField(f))
-	f.Add([]byte("{apiVersion: v1, kind: ConfigMap, data: {tolerate: 'a,b=c:NoExecute', target-kind: Job, require: a in (b)}}"))
+	f.Add([]byte("{apiVersion: v1, kind: ConfigMap, data: " +
+		"{tolerate: 'a,b=c:NoExecute', target-kind: Job, require: a in (b)}}"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		c, findings := read(text)
 		if findings.Failed() || len(manifest.Split("", text).Documents) > 1 {
@@ -54,15 +55,18 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestCommasSeparateValuesOutsideBraces(t *testing.T) {
-	spec, problems := ApplySettings(v1alpha1.Spec{}, map[string][]string{"tolerate": {"a"}, "target-name": {"web-[0-9]{1,2},db"}})
-	if want := []v1alpha1.Target{{Name: "web-[0-9]{1,2}"}, {Name: "db"}}; problems != nil || !slices.Equal(spec.Rules[0].Targets, want) {
+	settings := map[string][]string{"tolerate": {"a"}, "target-name": {"web-[0-9]{1,2},db"}}
+	spec, problems := ApplySettings(v1alpha1.Spec{}, settings)
+	want := []v1alpha1.Target{{Name: "web-[0-9]{1,2}"}, {Name: "db"}}
+	if problems != nil || !slices.Equal(spec.Rules[0].Targets, want) {
 		t.Errorf("got %v, %v", spec.Rules, problems)
 	}
 }
 
 func TestFieldsOfAKindMayNotOverlap(t *testing.T) {
 	for _, selector := range []string{"spec.a", "spec.a.b", "spec"} {
-		kind := v1alpha1.Kind{Kind: "Widget", Components: []v1alpha1.Component{{Tolerations: "spec.a"}, {NodeSelector: selector}}}
+		components := []v1alpha1.Component{{Tolerations: "spec.a"}, {NodeSelector: selector}}
+		kind := v1alpha1.Kind{Kind: "Widget", Components: components}
 		findings := Check(v1alpha1.Spec{Rules: []v1alpha1.Rule{{Preset: "hypershift"}}, Kinds: []v1alpha1.Kind{kind}})
 		if len(findings) != 1 || !strings.Contains(findings[0].Message, "a path of its own") {
 			t.Errorf("%s: got %v", selector, findings)

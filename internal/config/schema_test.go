@@ -123,7 +123,7 @@ func compileSchema(t *testing.T) func(text []byte) error {
 	return func(text []byte) error { return schema.Validate(parse(yaml.YAMLToJSON(text))) }
 }
 
-func TestEveryExampleAndPresetFitsTheSchema(t *testing.T) {
+func TestEveryExampleAndPresetMatchesTheSchema(t *testing.T) {
 	check := compileSchema(t)
 	for _, root := range []string{"../../examples", "presets", "testdata"} {
 		configs := 0
@@ -141,7 +141,7 @@ func TestEveryExampleAndPresetFitsTheSchema(t *testing.T) {
 			return err
 		})
 		if err != nil || configs == 0 {
-			t.Errorf("%s holds %d configs: %v", root, configs, err)
+			t.Errorf("%s has %d configs: %v", root, configs, err)
 		}
 	}
 }
@@ -162,24 +162,27 @@ func walk(s *typed.Schema, wrap func(string) string, visit func(*typed.Schema, f
 	}
 }
 
-func TestTheSchemaIsInStepWithTheDecoder(t *testing.T) {
+func TestTheSchemaAgreesWithTheDecoder(t *testing.T) {
 	check := compileSchema(t)
 	wrap := func(spec string) string {
 		return "{apiVersion: " + v1alpha1.APIVersion + ", kind: " + v1alpha1.ConfigKind + ", spec: " + spec + "}"
 	}
-	says := func(text, message string) bool {
+	reports := func(text, message string) bool {
 		_, findings := read([]byte(text))
 		return strings.Contains(findings.Error(), message)
 	}
 	walk(generateSchema(t).Properties["spec"], wrap, func(s *typed.Schema, wrap func(string) string) {
 		text := wrap("{bogus: x}")
-		if err := check([]byte(text)); !says(text, "bogus: unknown field") || err == nil || !strings.Contains(err.Error(), "bogus") {
-			t.Errorf("an unknown field got through in %s", text)
+		err := check([]byte(text))
+		if !reports(text, "bogus: unknown field") || err == nil || !strings.Contains(err.Error(), "bogus") {
+			t.Errorf("an unknown field was accepted in %s", text)
 		}
 		samples := map[string]string{"object": "{}", "array": "[]", "string": "x", "boolean": "true", "integer": "1"}
 		for name, property := range s.Properties {
 			right, wrong := wrap("{"+name+": "+samples[property.Type[0]]+"}"), wrap("{"+name+": 1.5}")
-			if says(right, "unknown field") || says(right, name+": expected") || !says(wrong, name+": expected") && !says(wrong, "bare number") {
+			rejectsRight := reports(right, "unknown field") || reports(right, name+": expected")
+			rejectsWrong := reports(wrong, name+": expected") || reports(wrong, "bare number")
+			if rejectsRight || !rejectsWrong {
 				t.Errorf("the decoder disagrees about %s", right)
 			}
 			if property.Description == "" {

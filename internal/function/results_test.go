@@ -9,7 +9,8 @@ import (
 )
 
 func TestResultsAreCappedAndKeepTheError(t *testing.T) {
-	findings := append(slices.Repeat(finding.List{finding.New(finding.UnknownKind, "")}, maxResults), finding.New(finding.NoNode, ""))
+	findings := slices.Repeat(finding.List{finding.New(finding.UnknownKind, "")}, maxResults)
+	findings = append(findings, finding.New(finding.NoNode, ""))
 	results := tree.Items(tree.Get(withResults(tree.Map(), findings), "results"))
 	if len(results) != maxResults || tree.Text(tree.Get(results[0], "severity")) != "error" {
 		t.Errorf("there are %d results, or the error is not the first", len(results))

@@ -58,7 +58,7 @@ func (s *splicer) withComments(old *yaml.Node, i int) int {
 	return s.aboveComments(s.element(old, i).start, limit)
 }
 
-// move returns the lines of an item that goes elsewhere, with its own edits.
+// move returns the lines of a moved item, with its own edits applied.
 func (s *splicer) move(old *yaml.Node, a step) string {
 	others := s.replacements
 	s.replacements = nil

@@ -20,24 +20,28 @@ type extent struct{ values, depth int }
 type checker struct {
 	// anchored holds the extent of each anchored value, which is zero while it is being measured.
 	anchored map[*yaml.Node]extent
-	own      int
+	// written counts the values in the text, without expanding aliases.
+	written int
+	// resource is true if the document is a resource or an array that has one.
 	resource bool
 	err      error
 }
 
-// Check refuses the trees that parse but cannot be worked on.
+// Check rejects trees that parse but cannot be processed.
 func Check(root *yaml.Node) error {
 	if root == nil {
 		return nil
 	}
-	c := checker{resource: hasKind(root) || root.Kind == yaml.SequenceNode && slices.ContainsFunc(root.Content, hasKind)}
+	resourceArray := root.Kind == yaml.SequenceNode && slices.ContainsFunc(root.Content, hasKind)
+	c := checker{resource: hasKind(root) || resourceArray}
 	switch total := c.measure(root); {
 	case c.err != nil:
 		return c.err
 	case total.depth > maxDepth:
 		return tooDeep(root.Line)
-	case total.values > aliasFactor*c.own+aliasAllowance:
-		return &Error{root.Line, fmt.Sprintf("aliases expand the document to more than %d times its size; write the values out", aliasFactor)}
+	case total.values > aliasFactor*c.written+aliasAllowance:
+		const message = "aliases expand the document to more than %d times its size; replace them with their values"
+		return &Error{root.Line, fmt.Sprintf(message, aliasFactor)}
 	}
 	return nil
 }
@@ -53,38 +57,39 @@ func hasKind(n *yaml.Node) bool {
 }
 
 func (c *checker) measure(n *yaml.Node) extent {
-	c.own++
+	c.written++
 	if n.Kind == yaml.AliasNode {
-		size, met := c.anchored[n.Alias]
-		// The anchor of a host's resource may stand in another one.
-		if !met && n.Alias != nil {
+		size, seen := c.anchored[n.Alias]
+		// In resources that a caller parsed, an alias may refer to an anchor in another resource.
+		if !seen && n.Alias != nil {
 			return c.measure(n.Alias)
 		}
 		if size.values == 0 && c.err == nil {
-			c.err = &Error{n.Line, fmt.Sprintf("the alias *%s is inside the value that it names", n.Value)}
+			c.err = &Error{n.Line, fmt.Sprintf("the alias *%s is inside the value that it refers to", n.Value)}
 		}
 		return size
 	}
 	// {{ .Values.x }} is valid YAML: a mapping whose key is a mapping.
-	if c.resource && c.err == nil && n.Kind == yaml.MappingNode && len(n.Content) > 0 && tree.Is(n.Content[0], yaml.MappingNode) {
+	keyIsMapping := n.Kind == yaml.MappingNode && len(n.Content) > 0 && tree.Is(n.Content[0], yaml.MappingNode)
+	if c.resource && c.err == nil && keyIsMapping {
 		c.err = &Error{n.Line, renderFirst}
 	}
 	// So is a line that is indented with no-break spaces: they become part of its key.
 	if c.resource && c.err == nil && n.Style == 0 && strings.HasPrefix(n.Value, noBreakSpace) {
 		c.err = &Error{n.Line, retypeSpaces}
 	}
-	c.note(n, extent{})
+	c.recordAnchor(n, extent{})
 	size := extent{1, 1}
 	for _, child := range n.Content {
-		below := c.measure(child)
+		childSize := c.measure(child)
 		const saturated = 1 << 30
-		size = extent{min(size.values+below.values, saturated-1), max(size.depth, below.depth+1)}
+		size = extent{min(size.values+childSize.values, saturated-1), max(size.depth, childSize.depth+1)}
 	}
-	c.note(n, size)
+	c.recordAnchor(n, size)
 	return size
 }
 
-func (c *checker) note(n *yaml.Node, size extent) {
+func (c *checker) recordAnchor(n *yaml.Node, size extent) {
 	if n.Anchor == "" {
 		return
 	}

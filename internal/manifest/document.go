@@ -14,18 +14,18 @@ type Document struct {
 	List *yaml.Node
 
 	stream *Stream
-	// lead is the text between the previous document or item and this one.
-	lead   []byte
+	// prefix is the text between the previous document or item and this one.
+	prefix []byte
 	text   []byte
 	edited []byte
 	// start and line are the numbers of bytes and lines in the stream before text.
 	start, line int
-	// dashed says that text is a block list, and the document its only item.
-	dashed bool
-	// items are those of a List that was taken apart. Its own text then holds a placeholder.
+	// blockItem is true if text is a block list whose only item is the document.
+	blockItem bool
+	// items are those of a List that was split. Its own text then holds a placeholder.
 	items []*Document
-	// refusal is why the stream was not split, if this document stands for all of it.
-	refusal *Error
+	// splitErr is why the stream could not be split. If it is set, this is the stream's only document.
+	splitErr *Error
 }
 
 // File returns the name of the document's stream.
@@ -34,7 +34,7 @@ func (d *Document) File() string { return d.stream.Name }
 // Line returns the line in the stream of a line in the document.
 func (d *Document) Line(line int) int { return d.line + line }
 
-// Finding returns an error of Parse or Edit as a finding at its place.
+// Finding returns an error of Parse or Edit as a finding with its file and line.
 func (d *Document) Finding(code finding.Code, err error) finding.Finding {
 	return finding.New(code, "%v", err).At(d.File(), d.Line(LineOf(err)))
 }
@@ -42,7 +42,7 @@ func (d *Document) Finding(code finding.Code, err error) finding.Finding {
 // Size returns the length of the document's text.
 func (d *Document) Size() int { return len(d.text) }
 
-// Mentions reports whether the document's text holds word.
+// Mentions reports whether the document's text contains word.
 func (d *Document) Mentions(word string) bool { return bytes.Contains(d.text, []byte(word)) }
 
 // WordsAfter returns each word that may be the value of key, anywhere in the document's text.
@@ -64,8 +64,8 @@ func (d *Document) WordsAfter(key string) []string {
 	}
 }
 
-// IsKind reports whether the document says plainly, and once, that it is of
-// the given kind. It does not parse the text, so it may miss an odd spelling.
+// IsKind reports whether the document has exactly one top-level kind key, with the
+// given value. It does not parse the text, so it may miss unusual formatting.
 func (d *Document) IsKind(kind string) bool {
 	if !d.Mentions(kind) {
 		return false
@@ -75,7 +75,7 @@ func (d *Document) IsKind(kind string) bool {
 		return at >= 0 && bytes.HasPrefix(d.text[at:], []byte(`"`+kind+`"`))
 	}
 	indent := 0
-	if d.dashed {
+	if d.blockItem {
 		indent = skipSpace(d.text, skipSpace(d.text, 0)+1)
 	}
 	key := []byte("\n" + pad(indent) + "kind:")
@@ -89,8 +89,8 @@ func (d *Document) IsKind(kind string) bool {
 	return others == 0 && isMarker(bytes.TrimLeft(value, " "), kind)
 }
 
-// Edit parses the document and hands its tree to edit, which returns the tree
-// that it wants, or the same one. The difference is spliced into the text.
+// Edit parses the document and passes its tree to edit, which returns the new
+// tree, or the same one. The difference is spliced into the text.
 func (d *Document) Edit(edit func(root *yaml.Node) *yaml.Node) error {
 	text := d.text
 	if d.edited != nil {
@@ -104,7 +104,7 @@ func (d *Document) Edit(edit func(root *yaml.Node) *yaml.Node) error {
 	if want == root {
 		return nil
 	}
-	if d.dashed {
+	if d.blockItem {
 		list := *top
 		list.Content = []*yaml.Node{want}
 		want = &list
@@ -122,12 +122,12 @@ func (d *Document) Parse() (*yaml.Node, error) {
 	return root, err
 }
 
-// parse returns the tree of text, and the document's within it.
+// parse returns the tree of the whole text, and the document's root within that tree.
 func (d *Document) parse(text []byte) (top, root *yaml.Node, err error) {
-	if d.refusal != nil {
-		return nil, nil, d.refusal
+	if d.splitErr != nil {
+		return nil, nil, d.splitErr
 	}
-	if top, err = Parse(text); err != nil || !d.dashed {
+	if top, err = Parse(text); err != nil || !d.blockItem {
 		return top, top, err
 	}
 	if top == nil || top.Kind != yaml.SequenceNode || len(top.Content) != 1 {
@@ -153,7 +153,7 @@ func (d *Document) appendTo(chunks [][]byte, changedOnly bool) [][]byte {
 	if d.items == nil {
 		return append(chunks, text)
 	}
-	head, tail := cutPlaceholder(text, d.items[0].dashed)
+	head, tail := cutPlaceholder(text, d.items[0].blockItem)
 	chunks = append(chunks, head)
 	first := true
 	for _, item := range d.items {
@@ -161,18 +161,18 @@ func (d *Document) appendTo(chunks [][]byte, changedOnly bool) [][]byte {
 			continue
 		}
 		if !first {
-			chunks = append(chunks, item.lead)
+			chunks = append(chunks, item.prefix)
 		}
 		chunks, first = item.appendTo(chunks, changedOnly), false
 	}
-	if d.items[0].dashed && len(tail) > 0 && !endInBreak(chunks) {
+	if d.items[0].blockItem && len(tail) > 0 && !endsInLineBreak(chunks) {
 		chunks = append(chunks, []byte(d.stream.eol))
 	}
 	return append(chunks, tail)
 }
 
-// EditText applies edit to the one document that text holds, as Edit does, and
-// returns the new text. It serves YAML that is embedded in a string.
+// EditText applies edit to the one document in text, as Edit does, and
+// returns the new text. It is for YAML that is embedded in a string.
 func EditText(text string, edit func(root *yaml.Node) *yaml.Node) (string, error) {
 	s := Split("", []byte(text))
 	if len(s.Documents) == 0 {

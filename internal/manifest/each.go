@@ -11,7 +11,7 @@ import (
 
 // Each calls work with the index of each document, on every core.
 func Each[D interface{ Size() int }](documents []D, work func(i int)) {
-	// A tree is many times the size of its text, so only so much text is worked on at once.
+	// A tree is many times the size of its text, so limit how much text is processed at once.
 	const textInFlight = 512 << 10
 	var (
 		budget  = semaphore.NewWeighted(textInFlight)

@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// editFlow adds and deletes the elements of a collection in brackets, which JSON's are.
+// editFlow adds and deletes the elements of a flow-style (bracketed) collection, which includes JSON.
 func (s *splicer) editFlow(old *yaml.Node, steps []step) {
 	elements := make([]span, count(old))
 	for i := range elements {
@@ -21,14 +21,15 @@ func (s *splicer) editFlow(old *yaml.Node, steps []step) {
 	}
 }
 
-// editLines serves a collection that has each element on lines of its own.
+// editLines edits a collection that has each element on lines of its own.
 func (s *splicer) editLines(old *yaml.Node, elements []span, steps []step) {
 	st, indent := s.flowStyle(), s.indentation(elements[0].start)
-	// A sibling that fits on one line shows that the new elements should too.
-	if last := valueOf(old, len(elements)-1); old.Kind == yaml.SequenceNode && len(last.Content) > 0 && !s.multiline(elements[len(elements)-1]) {
+	// If the last item fits on one line, so do the new ones.
+	last := len(elements) - 1
+	if old.Kind == yaml.SequenceNode && len(valueOf(old, last).Content) > 0 && !s.multiline(elements[last]) {
 		st.step = ""
 	}
-	trailing := s.comma(elements[len(elements)-1].end) >= 0
+	trailing := s.comma(elements[last].end) >= 0
 	for _, g := range gaps(steps, len(elements)) {
 		closes := g.end == len(elements) && !trailing
 		at := s.aboveComments(elements[0].start, s.start(old))
@@ -58,7 +59,7 @@ func (s *splicer) multiline(within span) bool {
 	return bytes.ContainsAny(s.text[within.start:within.end], "\r\n")
 }
 
-// editInline serves a collection whose elements share lines with each other or with its brackets.
+// editInline edits a collection whose elements share lines with each other or with its brackets.
 func (s *splicer) editInline(elements []span, steps []step) {
 	st, indent := s.flowStyle(), ""
 	if last := elements[len(elements)-1]; s.multiline(last) {
@@ -80,14 +81,16 @@ func (s *splicer) editInline(elements []span, steps []step) {
 		case text != "":
 			s.write(elements[g.start].start, elements[g.end-1].end, text)
 		case g.start > 0:
-			s.deleteInline(span{elements[g.start-1].end, elements[g.start].start}, span{elements[g.start].start, elements[g.end-1].end})
+			deleted := span{elements[g.start].start, elements[g.end-1].end}
+			s.deleteInline(span{elements[g.start-1].end, deleted.start}, deleted)
 		default:
-			s.deleteInline(span{elements[g.end-1].end, elements[g.end].start}, span{elements[0].start, elements[g.end-1].end})
+			deleted := span{elements[0].start, elements[g.end-1].end}
+			s.deleteInline(span{deleted.end, elements[g.end].start}, deleted)
 		}
 	}
 }
 
-// deleteInline deletes elements and the separator on one side of them, but no comment in it.
+// deleteInline deletes elements and the separator on one side of them, but keeps a comment in the separator.
 func (s *splicer) deleteInline(separator, elements span) {
 	if bytes.IndexByte(s.text[separator.start:separator.end], '#') >= 0 {
 		separator.start = s.comma(separator.start)

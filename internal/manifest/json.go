@@ -31,7 +31,7 @@ func quotedEnd(text []byte, start int) int {
 }
 
 // jsonEnd returns the end of the JSON value at start. It returns the end of the
-// text if it meets a quote or comment that only YAML has.
+// text if it finds a quote or comment that only YAML has.
 func jsonEnd(text []byte, start int) int {
 	depth := 0
 	for i := start; i < len(text); i++ {
@@ -59,7 +59,7 @@ func jsonEnd(text []byte, start int) int {
 	return len(text)
 }
 
-// jsonField returns where the value of key starts in the object that text holds, or -1.
+// jsonField returns where the value of key starts in the JSON object in text, or -1.
 func jsonField(text []byte, key string) int {
 	at := skipSpace(text, 0)
 	for opener := byte('{'); at < len(text) && text[at] == opener; opener = ',' {
@@ -83,15 +83,15 @@ var (
 	jsonEscape = regexp.MustCompile(`\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\.`)
 )
 
-// jsonAsYAML respells the escapes that JSON has and the YAML parser lacks: \/
-// and surrogate pairs. Spaces after each string keep all else in its column.
+// jsonAsYAML rewrites the escapes that JSON has and the YAML parser lacks: \/
+// and surrogate pairs. Spaces after each string keep everything else in its column.
 func jsonAsYAML(text []byte) []byte {
-	if !isJSON(text[skipSpace(text, 0):]) ||
-		!bytes.Contains(text, []byte(`\ud`)) && !bytes.Contains(text, []byte(`\uD`)) && !bytes.Contains(text, []byte(`\/`)) {
+	has := func(escape string) bool { return bytes.Contains(text, []byte(escape)) }
+	if !isJSON(text[skipSpace(text, 0):]) || !has(`\ud`) && !has(`\uD`) && !has(`\/`) {
 		return text
 	}
 	return jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte {
-		respelled := jsonEscape.ReplaceAllFunc(quoted, func(escape []byte) []byte {
+		rewritten := jsonEscape.ReplaceAllFunc(quoted, func(escape []byte) []byte {
 			if len(escape) == 2 {
 				return bytes.Replace(escape, []byte(`\/`), []byte("/"), 1)
 			}
@@ -99,6 +99,6 @@ func jsonAsYAML(text []byte) []byte {
 			low, _ := strconv.ParseUint(string(escape[8:]), 16, 16)
 			return fmt.Appendf(nil, `\U%08X`, utf16.DecodeRune(rune(high), rune(low)))
 		})
-		return append(respelled, bytes.Repeat([]byte(" "), len(quoted)-len(respelled))...)
+		return append(rewritten, bytes.Repeat([]byte(" "), len(quoted)-len(rewritten))...)
 	})
 }

@@ -8,11 +8,11 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// placeholder stands in a List's text for the items that were taken out.
+// placeholder replaces, in a List's text, the items that were taken out.
 const placeholder = `"podplace.dev/items"`
 
-// largeList is the size from which a List is worth taking apart. A tree takes
-// some forty times the memory of its text.
+// largeList is the size from which a List is worth splitting. A tree takes
+// about forty times the memory of its text.
 const largeList = 32 << 10
 
 // splitItems takes the items out of a large List, so that each is parsed on its
@@ -22,32 +22,33 @@ func (d *Document) splitItems() {
 	if len(d.text) < largeList {
 		return
 	}
-	spans, dashed := blockItems(d.text), true
+	spans, blockItem := blockItems(d.text), true
 	if spans == nil {
-		spans, dashed = jsonItems(d.text), false
+		spans, blockItem = jsonItems(d.text), false
 	}
 	if spans == nil || d.Mentions(placeholder) || mayShareAnchors(d.text, spans) {
 		return
 	}
 	start, end := spans[0].start, spans[len(spans)-1].end
-	stand := placeholder
-	if dashed {
-		stand = pad(skipSpace(d.text, start)-start) + "- " + placeholder
+	substitute := placeholder
+	if blockItem {
+		substitute = pad(skipSpace(d.text, start)-start) + "- " + placeholder
 		if isBreak(d.text[end-1]) {
-			stand += d.stream.eol
+			substitute += d.stream.eol
 		}
 	}
-	text := slices.Concat(d.text[:start], []byte(stand), d.text[end:])
+	text := slices.Concat(d.text[:start], []byte(substitute), d.text[end:])
 	list, err := Parse(text)
-	if items := tree.Items(tree.Get(list, "items")); err != nil || len(items) != 1 || `"`+items[0].Value+`"` != placeholder || !IsList(list) {
+	items := tree.Items(tree.Get(list, "items"))
+	if err != nil || len(items) != 1 || `"`+items[0].Value+`"` != placeholder || !IsList(list) {
 		return
 	}
 	line, counted, done := d.line, 0, start
 	for _, item := range spans {
 		line, counted = line+countLines(d.text[counted:item.start]), item.start
 		d.items = append(d.items, &Document{
-			List: list, stream: d.stream, start: d.start + item.start, line: line, dashed: dashed,
-			lead: d.text[done:item.start], text: d.text[item.start:item.end],
+			List: list, stream: d.stream, start: d.start + item.start, line: line, blockItem: blockItem,
+			prefix: d.text[done:item.start], text: d.text[item.start:item.end],
 		})
 		done = item.end
 	}
@@ -55,10 +56,10 @@ func (d *Document) splitItems() {
 }
 
 // cutPlaceholder returns a List's text before and after its items.
-func cutPlaceholder(text []byte, dashed bool) (head, tail []byte) {
+func cutPlaceholder(text []byte, blockItem bool) (head, tail []byte) {
 	start := bytes.Index(text, []byte(placeholder))
 	end := start + len(placeholder)
-	if dashed {
+	if blockItem {
 		start, end = lineStart(text, start), nextLine(text, end)
 	}
 	return text[:start], text[end:]
@@ -110,7 +111,7 @@ func jsonItems(text []byte) []span {
 }
 
 // mayShareAnchors reports whether an alias in one item, or outside the items,
-// may name an anchor that stands elsewhere. It takes any &name for an anchor.
+// may refer to an anchor that is defined elsewhere. It treats any &name as an anchor.
 func mayShareAnchors(text []byte, items []span) bool {
 	anchors := namesAfter(text, '&')
 	if len(anchors) == 0 {
@@ -128,11 +129,11 @@ func mayShareAnchors(text []byte, items []span) bool {
 	return false
 }
 
-// namesAfter returns each name that follows sigil where a value may start, with its first place.
-func namesAfter(text []byte, sigil byte) map[string]int {
+// namesAfter returns each name that follows symbol where a value may start, with its first offset.
+func namesAfter(text []byte, symbol byte) map[string]int {
 	names := map[string]int{}
 	for at := 0; ; {
-		skipped := bytes.IndexByte(text[at:], sigil)
+		skipped := bytes.IndexByte(text[at:], symbol)
 		if skipped < 0 {
 			return names
 		}

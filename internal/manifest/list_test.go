@@ -38,11 +38,24 @@ func TestALargeListIsEditedAsIfItWereWhole(t *testing.T) {
 		name, head, item, between, tail string
 		split                           bool
 	}{
-		{"block", "# head\nkind: List\nitems:\n", "- n: %d\n  spec:\n    s: |\n      - x\n", "", "metadata: {}\n", true},
-		{"indented, with an open end", "kind: List\r\nitems: # all\r\n", "  - n: %d\r\n    spec:\r\n      s:\r\n        - x", "\r\n", "", true},
+		{
+			"block", "# head\nkind: List\nitems:\n",
+			"- n: %d\n  spec:\n    s: |\n      - x\n", "", "metadata: {}\n", true,
+		},
+		{
+			"indented, with no final line end", "kind: List\r\nitems: # all\r\n",
+			"  - n: %d\r\n    spec:\r\n      s:\r\n        - x", "\r\n", "", true,
+		},
 		{"anchors within items", "kind: List\nitems:\n", "- n: %d\n  spec: &s\n    s: x\n  same: *s\n", "", "", true},
-		{"anchors between items", "kind: List\nitems:\n- n: 0\n  spec: &s\n    s: x\n", "- n: %d\n  spec: *s\n", "", "", false},
-		{"JSON", "{\n  \"items\": [\n", "    {\n      \"n\": %d,\n      \"spec\": {\n        \"s\": \"]}\"\n      }\n    }", ",\n", "\n  ],\n  \"kind\": \"List\"\n}\n", true},
+		{
+			"anchors between items", "kind: List\nitems:\n- n: 0\n  spec: &s\n    s: x\n",
+			"- n: %d\n  spec: *s\n", "", "", false,
+		},
+		{
+			"JSON", "{\n  \"items\": [\n",
+			"    {\n      \"n\": %d,\n      \"spec\": {\n        \"s\": \"]}\"\n      }\n    }",
+			",\n", "\n  ],\n  \"kind\": \"List\"\n}\n", true,
+		},
 		{"compact JSON", `{"kind":"List","items":[`, `{"n":%d,"spec":{"s":"\""}}`, ",", "]}", true},
 		{"no List", "kind: Menu\nitems:\n", "- n: %d\n  spec:\n    s: x\n", "", "", false},
 	} {
@@ -121,7 +134,8 @@ func TestEditsOnOneLineAreOne(t *testing.T) {
 		}
 	}
 	edits := s.Edits()
-	if len(edits) != 1 || !bytes.Equal(slices.Concat(s.Text[:edits[0].Start], edits[0].Text, s.Text[edits[0].End:]), s.Bytes()) {
+	if len(edits) != 1 ||
+		!bytes.Equal(slices.Concat(s.Text[:edits[0].Start], edits[0].Text, s.Text[edits[0].End:]), s.Bytes()) {
 		t.Errorf("the %d edits do not give the new text", len(edits))
 	}
 }

@@ -17,10 +17,10 @@ type source struct {
 	text []byte
 	// lines holds where each line starts, once a node has been looked up.
 	lines []int
-	// last is the place looked up last, from which a long line is walked on.
+	// last is the latest lookup. The next lookup on the same line continues from it.
 	last struct{ line, column, at int }
-	// far holds the places that took a long walk, as each edit on a long line looks back to the same few.
-	far map[position]int
+	// cache holds the offsets that took a long scan, as each edit on a long line looks up the same few.
+	cache map[position]int
 }
 
 // start returns where n starts, with its anchor and tag.
@@ -34,22 +34,22 @@ func (s *source) start(n *yaml.Node) int {
 	if s.last.line != n.Line {
 		s.last.line, s.last.column, s.last.at = n.Line, 1, s.lines[n.Line-1]
 	}
-	const longWalk = 1000
-	if max(n.Column-s.last.column, s.last.column-n.Column) < longWalk {
-		return s.walk(n.Column)
+	const longScan = 1000
+	if max(n.Column-s.last.column, s.last.column-n.Column) < longScan {
+		return s.scanTo(n.Column)
 	}
-	if s.far == nil {
-		s.far = map[position]int{}
+	if s.cache == nil {
+		s.cache = map[position]int{}
 	}
 	place := position{n.Line, n.Column}
-	if _, known := s.far[place]; !known {
-		s.far[place] = s.walk(n.Column)
+	if _, known := s.cache[place]; !known {
+		s.cache[place] = s.scanTo(n.Column)
 	}
-	return s.far[place]
+	return s.cache[place]
 }
 
-// walk moves along the line of the last place, to a column.
-func (s *source) walk(column int) int {
+// scanTo moves along the line of the latest lookup to a column, and returns its offset.
+func (s *source) scanTo(column int) int {
 	for ; s.last.column < column; s.last.column++ {
 		_, size := utf8.DecodeRune(s.text[s.last.at:])
 		s.last.at += size
@@ -85,7 +85,7 @@ func (s *source) at(i int) byte {
 	return 0
 }
 
-// skip returns the first place from at on that is neither space nor comment.
+// skip returns the first offset from at on that is neither space nor comment.
 func (s *source) skip(at int) int {
 	for at = skipSpace(s.text, at); s.at(at) == '#'; {
 		at = skipSpace(s.text, nextLine(s.text, at))
@@ -97,7 +97,8 @@ func (s *source) skip(at int) int {
 func (s *source) properties(n *yaml.Node) (end, content int) {
 	end = s.start(n)
 	content = end
-	for anchor, tag := n.Anchor != "", n.Style&yaml.TaggedStyle != 0 || n.Kind == yaml.ScalarNode; ; content = s.skip(end) {
+	anchor, tag := n.Anchor != "", n.Style&yaml.TaggedStyle != 0 || n.Kind == yaml.ScalarNode
+	for ; ; content = s.skip(end) {
 		switch c := s.at(content); {
 		case c == '&' && anchor:
 			anchor, end = false, nameEnd(s.text, content+1)
@@ -149,7 +150,8 @@ func (s *source) end(n *yaml.Node) int {
 // bracketed reports whether the collection n has brackets of its own. The pair in [a: b] has none.
 func (s *source) bracketed(n *yaml.Node) bool {
 	_, at := s.properties(n)
-	return isFlow(n) && (n.Kind == yaml.SequenceNode || s.at(at) == '{' && (len(n.Content) == 0 || s.start(n.Content[0]) > at))
+	return isFlow(n) && (n.Kind == yaml.SequenceNode ||
+		s.at(at) == '{' && (len(n.Content) == 0 || s.start(n.Content[0]) > at))
 }
 
 // consume returns the end of value in the text from at on. Folding changes only white space.
@@ -179,7 +181,7 @@ func (s *source) blockScalarEnd(value string, header int) int {
 	return end
 }
 
-// comma returns the place of the comma that follows at, or -1.
+// comma returns the offset of the comma that follows at, or -1.
 func (s *source) comma(at int) int {
 	at = s.skip(at)
 	if s.at(at) == ',' {
@@ -191,7 +193,7 @@ func (s *source) comma(at int) int {
 // An element is an entry of a mapping or an item of a list.
 type element struct {
 	span
-	// indicator is the place after the colon or dash, or where the element has neither, -1.
+	// indicator is the offset after the colon or dash, or -1 if the element has neither.
 	indicator int
 }
 
@@ -232,7 +234,7 @@ func (s *source) element(collection *yaml.Node, i int) element {
 	return e
 }
 
-// dash returns the place of the dash before the block list item at start.
+// dash returns the offset of the dash before the block list item at start.
 func (s *source) dash(start int) int {
 	for {
 		line := lineStart(s.text, start)

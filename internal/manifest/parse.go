@@ -20,7 +20,7 @@ const (
 	aliasFactor, aliasAllowance = 100, 10_000
 )
 
-// Error is text that cannot be read or edited.
+// Error reports text that cannot be read or edited.
 type Error struct {
 	// Line counts from the start of the document.
 	Line    int
@@ -40,7 +40,8 @@ func LineOf(err error) int {
 // Parse returns the tree of the one document in text, or nil if it is empty.
 func Parse(text []byte) (*yaml.Node, error) {
 	if len(text) > maxSeparators && countSeparators(text) > maxSeparators {
-		return nil, &Error{1, fmt.Sprintf("the document has more than %d entries; split it into several, or into a List without aliases", maxSeparators)}
+		const message = "the document has more than %d entries; split it into several, or into a List without aliases"
+		return nil, &Error{1, fmt.Sprintf(message, maxSeparators)}
 	}
 	var document, next yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(jsonAsYAML(text)))

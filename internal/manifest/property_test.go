@@ -15,26 +15,26 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// errRefused is an edit that the splicer declined, which is allowed only for odd text.
-var errRefused = errors.New("refused")
+// errRejected is an edit that the splicer could not write, which is allowed only for unusual text.
+var errRejected = errors.New("rejected")
 
-func TestEditsGiveTheIntendedValuesAndKeepAllElse(t *testing.T) {
+func TestEditsGiveTheIntendedValuesAndKeepEverythingElse(t *testing.T) {
 	const streams = 2000
-	refused := 0
+	rejected := 0
 	for seed := range uint64(streams) {
 		text := randomStream(rand.New(rand.NewPCG(seed, 0)), seed%3 == 0)
 		if _, err := decodeAll(text); err != nil {
 			t.Fatalf("seed %d: the generator wrote bad YAML: %v\n%q", seed, err, text)
 		}
-		// TestEditsThatWouldChangeABlockScalarAreRefused shows the only edits that may fail.
-		if err := checkEdits(text, seed); errors.Is(err, errRefused) && strings.ContainsAny(text, "|>") {
-			refused++
+		// TestEditsThatWouldChangeABlockScalarAreRejected shows the only edits that may fail.
+		if err := checkEdits(text, seed); errors.Is(err, errRejected) && strings.ContainsAny(text, "|>") {
+			rejected++
 		} else if err != nil {
 			t.Fatalf("seed %d: %v\nfrom %q", seed, err, text)
 		}
 	}
-	if refused > streams/500 {
-		t.Errorf("%d of %d streams were refused", refused, streams)
+	if rejected > streams/500 {
+		t.Errorf("%d of %d streams were rejected", rejected, streams)
 	}
 }
 
@@ -43,7 +43,7 @@ func FuzzSplitAndSplice(f *testing.F) {
 		f.Add(randomStream(rand.New(rand.NewPCG(seed, 1)), seed%2 == 0), seed)
 	}
 	f.Fuzz(func(t *testing.T, text string, seed uint64) {
-		if err := checkEdits(text, seed); err != nil && !errors.Is(err, errRefused) {
+		if err := checkEdits(text, seed); err != nil && !errors.Is(err, errRejected) {
 			t.Fatal(err)
 		}
 	})
@@ -81,7 +81,7 @@ func rewrite(text string, edit func(root *yaml.Node) *yaml.Node) (string, error)
 			return wanted
 		})
 		if err != nil {
-			return "", errors.Join(errRefused, err)
+			return "", errors.Join(errRejected, err)
 		}
 		var value any
 		if wanted != nil && tree.Expand(wanted).Decode(&value) == nil && value != nil {
@@ -89,9 +89,12 @@ func rewrite(text string, edit func(root *yaml.Node) *yaml.Node) (string, error)
 		}
 	}
 	result := string(s.Bytes())
-	if before, err := decodeAll(text); err != nil || !reflect.DeepEqual(before, slices.Clone(before)) || strings.ContainsAny(text, "\ufeff\u0085\u2028\u2029") {
-		// The library cannot judge concatenated JSON, duplicate keys, or NaN, and knows more line ends than kubectl's splitter does.
-		return result, nil //nolint:nilerr // That is no fault of the edit.
+	before, err := decodeAll(text)
+	if err != nil || !reflect.DeepEqual(before, slices.Clone(before)) ||
+		strings.ContainsAny(text, "\ufeff\u0085\u2028\u2029") {
+		// The library cannot check concatenated JSON, duplicate keys, or NaN,
+		// and accepts more line ends than kubectl's splitter does.
+		return result, nil //nolint:nilerr // The edit did not cause this error.
 	}
 	if got, err := decodeAll(result); err != nil || !reflect.DeepEqual(got, want) {
 		return "", errors.Join(err, errors.New("the values are not the intended ones in:\n"+result))
@@ -101,7 +104,7 @@ func rewrite(text string, edit func(root *yaml.Node) *yaml.Node) (string, error)
 
 // collections returns the paths of the mappings and lists in n that have elements.
 func collections(n *yaml.Node, path tree.Path) []tree.Path {
-	if !isFilled(n) {
+	if !hasElements(n) {
 		return nil
 	}
 	paths := []tree.Path{path}
@@ -121,11 +124,15 @@ const marker = "added"
 func newValue(r *rand.Rand) *yaml.Node {
 	text := tree.String([]string{"x", "true", "", "a: b # c", "010", "two\nlines\n", "'\"\x7f\u2028"}[r.IntN(7)])
 	entry := tree.Map(tree.String("key"), text, tree.String("n"), tree.Int(1))
-	return []*yaml.Node{text, entry, tree.List(entry, tree.String("y")), tree.Map(tree.String("m"), tree.List(entry)), tree.Map()}[r.IntN(5)]
+	list, nested := tree.List(entry, tree.String("y")), tree.Map(tree.String("m"), tree.List(entry))
+	return []*yaml.Node{text, entry, list, nested, tree.Map()}[r.IntN(5)]
 }
 
-// mutate applies change to a few collections of root, given as their elements.
-func mutate(r *rand.Rand, root *yaml.Node, change func(elements [][]*yaml.Node, isMapping bool) [][]*yaml.Node) *yaml.Node {
+// A mutation changes a collection, which is given as its elements.
+type mutation func(elements [][]*yaml.Node, isMapping bool) [][]*yaml.Node
+
+// mutate applies change to a few collections of root.
+func mutate(r *rand.Rand, root *yaml.Node, change mutation) *yaml.Node {
 	for range 1 + r.IntN(3) {
 		paths := collections(root, nil)
 		path := paths[r.IntN(len(paths))]
@@ -139,7 +146,7 @@ func mutate(r *rand.Rand, root *yaml.Node, change func(elements [][]*yaml.Node, 
 		}
 		draft := tree.Draft{Root: root}
 		draft.Set(path, tree.WithContent(n, slices.Concat(change(elements, n.Kind == yaml.MappingNode)...)))
-		if isFilled(draft.Root) {
+		if hasElements(draft.Root) {
 			root = draft.Root
 		}
 	}
@@ -148,7 +155,7 @@ func mutate(r *rand.Rand, root *yaml.Node, change func(elements [][]*yaml.Node, 
 
 // withoutMarkers undoes the additions of checkEdits.
 func withoutMarkers(n *yaml.Node) *yaml.Node {
-	if !isFilled(n) {
+	if !hasElements(n) {
 		return n
 	}
 	var content []*yaml.Node

@@ -43,7 +43,7 @@ func elements(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	}
 }
 
-func isFilled(n *yaml.Node) bool {
+func hasElements(n *yaml.Node) bool {
 	return len(tree.Pairs(n))+len(tree.Items(n)) > 0
 }
 
@@ -56,9 +56,9 @@ func (st style) lines(n *yaml.Node, indent int) string {
 	return b.String()
 }
 
-// hanging is lines for a place in the middle of a line, which also has its end.
+// hanging is like lines, for text inserted in the middle of a line: it has no first indent and no final line end.
 func (st style) hanging(n *yaml.Node, indent int) string {
-	if !isFilled(n) {
+	if !hasElements(n) {
 		return st.flow(n, "")
 	}
 	return strings.TrimSuffix(st.lines(n, indent)[indent:], st.eol)
@@ -80,11 +80,11 @@ func (st style) element(key, value *yaml.Node, indent int) string {
 // value returns what follows a key at the given indent: on its line, and on lines below it.
 func (st style) value(n *yaml.Node, indent int) (head, body string) {
 	switch n = tree.Resolve(n); {
-	case isFilled(n) && n.Kind == yaml.MappingNode:
+	case hasElements(n) && n.Kind == yaml.MappingNode:
 		return "", st.lines(n, indent+st.indent)
-	case isFilled(n):
+	case hasElements(n):
 		return "", st.lines(n, indent+st.listIndent)
-	case st.literals && st.quote != yaml.DoubleQuotedStyle && n.Line == 0 && suitsLiteral(n.Value):
+	case st.literals && st.quote != yaml.DoubleQuotedStyle && n.Line == 0 && canBeLiteral(n.Value):
 		var b strings.Builder
 		for line := range strings.Lines(n.Value) {
 			if line != "\n" {
@@ -100,8 +100,8 @@ func (st style) value(n *yaml.Node, indent int) (head, body string) {
 	return st.flow(n, ""), ""
 }
 
-// suitsLiteral reports whether text has several lines and needs no more than | or |- to hold them.
-func suitsLiteral(text string) bool {
+// canBeLiteral reports whether text has several lines and can be written under a plain | or |- header.
+func canBeLiteral(text string) bool {
 	return strings.Contains(text, "\n") && !isSpace(text[0]) && !strings.HasSuffix(text, "\n\n") &&
 		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !strconv.IsPrint(r) })
 }
@@ -156,14 +156,18 @@ func (st style) scalar(n *yaml.Node) string {
 	case tag != yaml.NodeTagString:
 		return n.Value
 	case n.Line > 0 && n.Style == 0 && isBooleanWord(n.Value):
-		// Kubernetes reads a bare yes as true, so a copy of one must stay bare.
+		// Kubernetes reads an unquoted yes as true, so a copy of one must stay unquoted.
 		return n.Value
 	case st.quote&quotes == 0 && isPlainSafe(n.Value):
 		return n.Value
-	case st.quote&yaml.SingleQuotedStyle != 0 && !strings.ContainsFunc(n.Value, func(r rune) bool { return !strconv.IsPrint(r) }):
+	case st.quote&yaml.SingleQuotedStyle != 0 && isPrintable(n.Value):
 		return "'" + strings.ReplaceAll(n.Value, "'", "''") + "'"
 	}
 	return st.quoted(n.Value)
+}
+
+func isPrintable(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
 }
 
 func (st style) quoted(text string) string {
@@ -175,7 +179,7 @@ func (st style) quoted(text string) string {
 	encoder.SetEscapeHTML(st.escapeHTML)
 	_ = encoder.Encode(text) // A string always encodes.
 	for _, r := range strings.TrimSuffix(encoded.String(), "\n") {
-		// JSON lets through control characters that YAML does not.
+		// JSON allows control characters that YAML does not.
 		if 0x7f <= r && r < 0xa0 || r == 0xfeff || r == 0xfffe || r == 0xffff {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
@@ -199,5 +203,6 @@ func isPlainSafe(text string) bool {
 }
 
 func isBooleanWord(text string) bool {
-	return len(text) <= len("false") && slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false"}, strings.ToLower(text))
+	return len(text) <= len("false") &&
+		slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false"}, strings.ToLower(text))
 }

@@ -11,7 +11,8 @@ import (
 // The value's anchor stays, and so does a comment on the key's line.
 func (s *splicer) replace(parent *yaml.Node, i int, want *yaml.Node) {
 	old, e := valueOf(parent, i), s.element(parent, i)
-	if s.literals && old.Style&yaml.LiteralStyle != 0 && want.Kind == yaml.ScalarNode && s.editLiteral(old, want.Value) {
+	staysLiteral := s.literals && old.Style&yaml.LiteralStyle != 0 && want.Kind == yaml.ScalarNode
+	if staysLiteral && s.editLiteral(old, want.Value) {
 		return
 	}
 	// The value's text starts after the indicator and the space that follows it.
@@ -27,7 +28,7 @@ func (s *splicer) replace(parent *yaml.Node, i int, want *yaml.Node) {
 	}
 
 	if isFlow(parent) {
-		st, indent := s.flowStyle().like(s.text[value.start:value.end], old), ""
+		st, indent := s.flowStyle().replacing(s.text[value.start:value.end], old), ""
 		if s.startsLine(e.start) {
 			indent = s.indentation(e.start)
 		} else {
@@ -37,7 +38,7 @@ func (s *splicer) replace(parent *yaml.Node, i int, want *yaml.Node) {
 		return
 	}
 
-	st, indent := s.blockStyle(nil).like(s.text[value.start:value.end], old), s.column(e.start)
+	st, indent := s.blockStyle(nil).replacing(s.text[value.start:value.end], old), s.column(e.start)
 	head, body := st.value(want, indent)
 	if parent.Kind == yaml.SequenceNode && head == "" && anchor == "" && !s.startsLine(value.start) {
 		s.write(value.start, value.end, space+st.hanging(want, s.column(value.start)+len(space)))
@@ -60,7 +61,7 @@ func (s *splicer) replace(parent *yaml.Node, i int, want *yaml.Node) {
 }
 
 // editLiteral gives a literal block scalar a new value, line for line, under
-// its old header. It reports false if the header does not suit the value.
+// its old header. It reports false if the header cannot express the value.
 func (s *splicer) editLiteral(old *yaml.Node, value string) bool {
 	was, now := strings.TrimRight(old.Value, "\n"), strings.TrimRight(value, "\n")
 	if strings.TrimSpace(was) == "" || strings.TrimSpace(now) == "" || old.Value[len(was):] != value[len(now):] {
@@ -69,7 +70,7 @@ func (s *splicer) editLiteral(old *yaml.Node, value string) bool {
 	_, header := s.properties(old)
 	start := nextLine(s.text, header)
 	end, indent := start, ""
-	// Empty lines may hold spaces that are not part of the value.
+	// Empty lines may contain spaces that are not part of the value.
 	var empty [][]byte
 	for line := range strings.SplitSeq(was, "\n") {
 		text := s.text[end:lineEndAt(s.text, end)]

@@ -17,16 +17,16 @@ type replacement struct {
 }
 
 // splicer walks the parsed tree beside the wanted one and collects the replacements
-// that turn the text of the one into a text of the other.
+// that turn the old text into text for the wanted tree.
 type splicer struct {
 	source
 	eol string
 	// literals allows text of several lines to be written as a literal block scalar.
 	literals     bool
 	replacements []replacement
-	// above holds the collections that lead to the node at hand, whose style new text follows.
-	above []*yaml.Node
-	// anchors holds what each anchor passed so far stands for once the text is
+	// ancestors holds the collections that contain the current node. New text follows their style.
+	ancestors []*yaml.Node
+	// anchors holds the value that each anchor seen so far will have once the text is
 	// edited. It is nil for a document with no aliases.
 	anchors map[*yaml.Node]*yaml.Node
 }
@@ -35,37 +35,38 @@ type splicer struct {
 func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 	eol = lineEnd(text, eol)
 	// Replacements add and remove whole lines, so the last line needs an end while they do.
-	open := len(text) > 0 && !isBreak(text[len(text)-1])
-	if open {
+	unterminated := len(text) > 0 && !isBreak(text[len(text)-1])
+	if unterminated {
 		text = append(slices.Clip(text), eol...)
 	}
-	// A literal block scalar reads best, but takes in the blank lines and deep comments after it. Quotes never do.
+	// A literal block scalar reads best, but absorbs the blank lines and indented comments after it.
+	// A quoted string never does.
 	var edited []byte
 	for _, literals := range []bool{true, false} {
 		s := splicer{source: source{text: text}, eol: eol, literals: literals}
 		if bytes.IndexByte(text, '*') >= 0 && hasAlias(root) {
 			s.anchors = map[*yaml.Node]*yaml.Node{}
 		}
-		s.document(root, want, open)
+		s.document(root, want, unterminated)
 		edited = s.apply(span{0, len(text)}, s.replacements)
 		result := edited
-		if open {
+		if unterminated {
 			result = bytes.TrimSuffix(edited, []byte(eol))
 		}
-		if edited != nil && holds(result, want) {
+		if edited != nil && parsesTo(result, want) {
 			return result, nil
 		}
 	}
 	// A block scalar that has become the last value needs its line end to keep its value.
-	if open && edited != nil && holds(edited, want) {
+	if unterminated && edited != nil && parsesTo(edited, want) {
 		return edited, nil
 	}
 	return nil, &Error{1, "the edit could not be written into this document's text without changing something else, " +
 		"so nothing was written; simplify the YAML around the placement fields, and please report the document"}
 }
 
-// holds reports whether text parses to want.
-func holds(text []byte, want *yaml.Node) bool {
+// parsesTo reports whether text parses to want.
+func parsesTo(text []byte, want *yaml.Node) bool {
 	got, err := Parse(text)
 	return err == nil && (tree.Equal(got, want) || tree.IsNull(got) && tree.IsEmpty(want))
 }
@@ -95,7 +96,7 @@ func (s *splicer) apply(within span, replacements []replacement) []byte {
 	return append(result, s.text[done:within.end]...)
 }
 
-// document edits the root, which alone may be absent or lose its last entry.
+// document edits the root, the only node that may be absent or lose its last entry.
 func (s *splicer) document(root, want *yaml.Node, unterminated bool) {
 	switch {
 	case root == nil:
@@ -109,10 +110,10 @@ func (s *splicer) document(root, want *yaml.Node, unterminated bool) {
 	}
 }
 
-// value makes element i of the innermost collection hold want. open says that
+// value sets element i of the innermost collection to want. unterminated is true if
 // the element ends a text which has no final line end.
-func (s *splicer) value(i int, want *yaml.Node, open bool) {
-	parent := s.above[len(s.above)-1]
+func (s *splicer) value(i int, want *yaml.Node, unterminated bool) {
+	parent := s.ancestors[len(s.ancestors)-1]
 	old := valueOf(parent, i)
 	if old == want && s.anchors == nil {
 		return
@@ -122,25 +123,26 @@ func (s *splicer) value(i int, want *yaml.Node, open bool) {
 	}
 	switch now := tree.Resolve(want); {
 	case old.Kind == yaml.AliasNode:
-		// An alias stays as long as its anchor, edited or not, holds what is wanted here.
+		// An alias stays as long as its anchor, edited or not, has the wanted value.
 		if anchored, ok := s.anchors[old.Alias]; !ok || !tree.Equal(anchored, now) {
 			s.replace(parent, i, now)
 		}
-	case old.Kind == now.Kind && len(old.Content) > 0 && !tree.IsEmpty(now) && (old == now || !isFlow(old) || s.bracketed(old)):
-		s.collection(old, now, open)
+	case old.Kind == now.Kind && len(old.Content) > 0 && !tree.IsEmpty(now) &&
+		(old == now || !isFlow(old) || s.bracketed(old)):
+		s.collection(old, now, unterminated)
 	case !tree.Equal(old, now) || s.anchors != nil && hasAlias(old):
 		s.replace(parent, i, now)
 	}
 }
 
 // collection edits a collection that has elements, and will have some.
-func (s *splicer) collection(old, want *yaml.Node, open bool) {
-	s.above = append(s.above, old)
-	defer func() { s.above = s.above[:len(s.above)-1] }()
+func (s *splicer) collection(old, want *yaml.Node, unterminated bool) {
+	s.ancestors = append(s.ancestors, old)
+	defer func() { s.ancestors = s.ancestors[:len(s.ancestors)-1] }()
 
 	var steps []step
 	if old.Kind == yaml.MappingNode {
-		steps = s.mappingSteps(old, want, open)
+		steps = s.mappingSteps(old, want, unterminated)
 	} else {
 		steps = listSteps(old, want)
 	}
@@ -153,7 +155,7 @@ func (s *splicer) collection(old, want *yaml.Node, open bool) {
 		if st.key != nil {
 			s.key(old.Content[2*st.from], st.key)
 		}
-		s.value(st.from, st.value, open && st.from == count(old)-1)
+		s.value(st.from, st.value, unterminated && st.from == count(old)-1)
 	}
 	switch {
 	case kept == len(steps) && kept == count(old):

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,8 +10,8 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// setting returns an edit that puts the YAML value at path, or for "" deletes the path.
-func setting(t *testing.T, path, value string) func(*yaml.Node) *yaml.Node {
+// editThatSets returns an edit that puts the YAML value at path, or for "" deletes the path.
+func editThatSets(t *testing.T, path, value string) func(*yaml.Node) *yaml.Node {
 	t.Helper()
 	parsed, err := tree.ParsePath(path)
 	if err != nil {
@@ -26,7 +27,8 @@ func setting(t *testing.T, path, value string) func(*yaml.Node) *yaml.Node {
 		case n == nil:
 			draft.Delete(parsed, len(parsed)-1)
 		case parsed[len(parsed)-1].InList:
-			draft.Set(parsed[:len(parsed)-1], tree.WithContent(old, append(tree.Items(old)[:len(old.Content):len(old.Content)], unparsed(n))))
+			items := append(slices.Clip(tree.Items(old)), unparsed(n))
+			draft.Set(parsed[:len(parsed)-1], tree.WithContent(old, items))
 		default:
 			draft.Set(parsed, unparsed(n))
 		}
@@ -44,47 +46,83 @@ func unparsed(n *yaml.Node) *yaml.Node {
 
 func TestNewTextFollowsTheStyleAroundIt(t *testing.T) {
 	for _, c := range []struct{ name, text, path, value, want string }{
-		{"indentation", "a:\n    l:\n      -   x: 1\n", "a.n", "[{k: v, j: w}]", "a:\n    l:\n      -   x: 1\n    \"n\":\n      -   k: v\n          j: w\n"},
+		{
+			"indentation", "a:\n    l:\n      -   x: 1\n", "a.n", "[{k: v, j: w}]",
+			"a:\n    l:\n      -   x: 1\n    \"n\":\n      -   k: v\n          j: w\n",
+		},
 		{"sorted keys", "a: 1\nc: 1\n", "b", "2", "a: 1\nb: 2\nc: 1\n"},
 		{"unsorted keys", "c: 1\na: 1\n", "b", "2", "c: 1\na: 1\nb: 2\n"},
 		{"flow items", "l:\n- { k: a }\n", "l[]", "{k: b}", "l:\n- { k: a }\n- { k: b }\n"},
 		{"quoted siblings", "l:\n- k: 'a'\n  j: 'b'\n", "l[]", "{k: c}", "l:\n- k: 'a'\n  j: 'b'\n- k: 'c'\n"},
 		{"a scalar keeps its quotes and comment", "k: 'a'  # why\n", "k", "b", "k: 'b'  # why\n"},
-		{"text that YAML 1.1 would not read as text", "k: 1\n", "l", `["on", "1e3", "", "a: b"]`, "k: 1\nl:\n- \"on\"\n- \"1e3\"\n- \"\"\n- \"a: b\"\n"},
+		{
+			"text that YAML 1.1 would not read as text", "k: 1\n", "l", `["on", "1e3", "", "a: b"]`,
+			"k: 1\nl:\n- \"on\"\n- \"1e3\"\n- \"\"\n- \"a: b\"\n",
+		},
 		{"compact JSON", `{"a":{"b":1}}`, "a.c", "[x, z]", `{"a":{"b":1,"c":["x","z"]}}`},
-		{"JSON gains lines and changes none", "{\n\t\"b\": 1,\n\t\"a\": 2\n}", "c", "[x]", "{\n\t\"b\": 1,\n\t\"c\": [\n\t\t\"x\"\n\t],\n\t\"a\": 2\n}"},
+		{
+			"JSON gains lines and changes none", "{\n\t\"b\": 1,\n\t\"a\": 2\n}", "c", "[x]",
+			"{\n\t\"b\": 1,\n\t\"c\": [\n\t\t\"x\"\n\t],\n\t\"a\": 2\n}",
+		},
 		{"an empty JSON list", "{\n  \"a\": []\n}\n", "a", "[x]", "{\n  \"a\": [\n    \"x\"\n  ]\n}\n"},
-		{"JSON escapes that YAML lacks", `{"a": "\ud83d\ude00\/\\/", "b": {"c": 1}}`, "b.d", "2", `{"a": "\ud83d\ude00\/\\/", "b": {"c": 1, "d": 2}}`},
-		{"trailing commas", "{\n  a: \"x\",\n  b: \"z\",\n}\n", "c", "{k: v}", "{\n  a: \"x\",\n  b: \"z\",\n  c: {\n    k: \"v\",\n  },\n}\n"},
-		{"a Unicode line end in a string", "a: \"x\u2028y\"\nb:\n  c: 1\n", "b.c", "2", "a: \"x\u2028y\"\nb:\n  c: 2\n"},
-		{"a block scalar at an open end", "a: |\n  x", "b", "1", "b: 1\na: |\n  x"},
+		{
+			"JSON escapes that YAML lacks", `{"a": "\ud83d\ude00\/\\/", "b": {"c": 1}}`, "b.d", "2",
+			`{"a": "\ud83d\ude00\/\\/", "b": {"c": 1, "d": 2}}`,
+		},
+		{
+			"trailing commas", "{\n  a: \"x\",\n  b: \"z\",\n}\n", "c", "{k: v}",
+			"{\n  a: \"x\",\n  b: \"z\",\n  c: {\n    k: \"v\",\n  },\n}\n",
+		},
+		{
+			"a Unicode line end in a string", "a: \"x\u2028y\"\nb:\n  c: 1\n", "b.c", "2",
+			"a: \"x\u2028y\"\nb:\n  c: 2\n",
+		},
+		{"a block scalar with no final line end", "a: |\n  x", "b", "1", "b: 1\na: |\n  x"},
 		{"a block scalar that becomes the end", "a: |\n  x\nb: 1", "b", "", "a: |\n  x\n"},
-		{"a literal keeps its blank lines", "a: |\n   x\n \n   z\n", "a", `"x\n\nw\nz\n"`, "a: |\n   x\n \n   w\n   z\n"},
+		{
+			"a literal keeps its blank lines", "a: |\n   x\n \n   z\n", "a", `"x\n\nw\nz\n"`,
+			"a: |\n   x\n \n   w\n   z\n",
+		},
 		{"an emptied mapping", "a:  # why\n  b: 1\nc: 1\n", "a.b", "", "a: {}  # why\nc: 1\n"},
 		{"comments around a deleted entry", "# one\na: 1 # mine\n# two\nb: 1\n", "a", "", "# one\n# two\nb: 1\n"},
 
 		{"an edit under an anchor", "a: &x\n  k: 1\nb: *x\n", "a.k", "2", "a: &x\n  k: 2\nb:\n  k: 1\n"},
-		{"an edit through an alias", "a: &x\n  k: yes\nb: *x # why\n", "b.j", "2", "a: &x\n  k: yes\nb: # why\n  k: yes\n  j: 2\n"},
+		{
+			"an edit through an alias", "a: &x\n  k: yes\nb: *x # why\n", "b.j", "2",
+			"a: &x\n  k: yes\nb: # why\n  k: yes\n  j: 2\n",
+		},
 		{"a deleted anchor", "a: &x 1\nb: *x\n", "a", "", "b: 1\n"},
-		{"an override of a merged key", "a: &x\n  k: 1\nb:\n  <<: *x\n", "b.k", "2", "a: &x\n  k: 1\nb:\n  <<: *x\n  k: 2\n"},
-		{"an override that is no longer needed", "a: &x\n  k: 1\nb:\n  <<: *x\n  k: 2\n", "b.k", "1", "a: &x\n  k: 1\nb:\n  <<: *x\n"},
-		{"a merged key is deleted", "a: &x\n  k: 1\n  j: 1\nb:\n  <<: *x\n", "b.k", "", "a: &x\n  k: 1\n  j: 1\nb:\n  j: 1\n"},
-		{"a merge's source gains a key", "a: &x\n  j: 1\nb:\n  <<: *x\n", "a.k", "1", "a: &x\n  j: 1\n  k: 1\nb:\n  j: 1\n"},
+		{
+			"an override of a merged key", "a: &x\n  k: 1\nb:\n  <<: *x\n", "b.k", "2",
+			"a: &x\n  k: 1\nb:\n  <<: *x\n  k: 2\n",
+		},
+		{
+			"an override that is no longer needed", "a: &x\n  k: 1\nb:\n  <<: *x\n  k: 2\n", "b.k", "1",
+			"a: &x\n  k: 1\nb:\n  <<: *x\n",
+		},
+		{
+			"a merged key is deleted", "a: &x\n  k: 1\n  j: 1\nb:\n  <<: *x\n", "b.k", "",
+			"a: &x\n  k: 1\n  j: 1\nb:\n  j: 1\n",
+		},
+		{
+			"a merge's source gains a key", "a: &x\n  j: 1\nb:\n  <<: *x\n", "a.k", "1",
+			"a: &x\n  j: 1\n  k: 1\nb:\n  j: 1\n",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got, err := EditText(c.text, setting(t, c.path, c.value)); err != nil || got != c.want {
+			if got, err := EditText(c.text, editThatSets(t, c.path, c.value)); err != nil || got != c.want {
 				t.Errorf("got %q, %v\nwant %q", got, err, c.want)
 			}
 		})
 	}
 }
 
-func TestEditsThatWouldChangeABlockScalarAreRefused(t *testing.T) {
+func TestEditsThatWouldChangeABlockScalarAreRejected(t *testing.T) {
 	for _, c := range []struct{ text, path, value string }{
 		{"a: |\n  x\nb:\n  c: 1\n  # would join a\n", "b", ""},
 		{"a:\n- |\n  would gain a line end", "a[]", "1"},
 	} {
-		if got, err := EditText(c.text, setting(t, c.path, c.value)); err == nil || got != c.text {
+		if got, err := EditText(c.text, editThatSets(t, c.path, c.value)); err == nil || got != c.text {
 			t.Errorf("%q became %q, %v", c.text, got, err)
 		}
 	}
@@ -106,7 +144,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		"{{- if .Values.a }}\nkind: Pod":               "unrendered template",
 		"kind: Pod\nname: {{ .Release.Name }}":         "unrendered template",
 		"{\"a\": \"\x7f\"}":                            "in double quotes",
-		"a: &a [*a]":                                   "inside the value that it names",
+		"a: &a [*a]":                                   "inside the value that it refers to",
 		bomb:                                           "aliases expand",
 		strings.Repeat("[", 1001) + strings.Repeat("]", 1001): "nested more than 1000",
 		strings.Repeat("[", 20000):                            "nested more than 1000",

@@ -9,7 +9,7 @@ var byteOrderMark = []byte("\ufeff")
 
 // split cuts the text at its document markers, which YAML allows nowhere else
 // at the start of a line. Markers, directives and documents with no content go
-// into the lead of the next document.
+// into the prefix of the next document.
 func (s *Stream) split() {
 	var (
 		done, start, startLine int
@@ -19,7 +19,10 @@ func (s *Stream) split() {
 	finish := func(end int) {
 		for content && start < end && len(s.Documents) <= maxDocuments {
 			size := firstJSONValue(s.Text[start:end])
-			d := &Document{lead: s.Text[done:start], text: s.Text[start : start+size], start: start, line: startLine, stream: s}
+			d := &Document{
+				prefix: s.Text[done:start], text: s.Text[start : start+size],
+				start: start, line: startLine, stream: s,
+			}
 			s.Documents = append(s.Documents, d)
 			start += size
 			if start < end {
@@ -32,7 +35,7 @@ func (s *Stream) split() {
 	for at, text := range lines(s.Text) {
 		line++
 		if !content && bytes.HasPrefix(text, byteOrderMark) {
-			// Files that were joined with cat keep their marks.
+			// Files that were joined with cat keep their byte-order marks.
 			at, text = at+len(byteOrderMark), text[len(byteOrderMark):]
 			start, startLine = at, line-1
 		}
@@ -55,7 +58,8 @@ func (s *Stream) split() {
 	finish(len(s.Text))
 	s.tail = s.Text[done:]
 	if len(s.Documents) > maxDocuments {
-		s.Documents, s.tail = []*Document{{stream: s, refusal: &Error{1, fmt.Sprintf("the input has more than %d documents; split it", maxDocuments)}}}, s.Text
+		tooMany := &Error{1, fmt.Sprintf("the input has more than %d documents; split it", maxDocuments)}
+		s.Documents, s.tail = []*Document{{stream: s, splitErr: tooMany}}, s.Text
 	}
 }
 

@@ -16,7 +16,7 @@ type step struct {
 	key, value *yaml.Node
 	// from is the old element that this one comes from, or -1.
 	from int
-	// kept says that the old element stays where it is.
+	// kept is true if the old element stays where it is.
 	kept bool
 }
 
@@ -33,19 +33,21 @@ func listSteps(old, want *yaml.Node) []step {
 	for i, item := range old.Content {
 		sources[positionOf(item)] = append(sources[positionOf(item)], i)
 	}
+	sameLength := len(old.Content) == len(want.Content)
 	steps := make([]step, len(want.Content))
 	for i, item := range want.Content {
 		steps[i] = step{value: item, from: -1}
 		if free := sources[positionOf(item)]; len(free) > 0 {
 			steps[i].from, sources[positionOf(item)] = free[0], free[1:]
-		} else if item.Line == 0 && i < len(old.Content) && item.Kind == yaml.ScalarNode && len(old.Content) == len(want.Content) {
+		} else if sameLength && item.Line == 0 && item.Kind == yaml.ScalarNode {
 			// A new scalar that takes an old one's place keeps its comment.
-			if at := positionOf(old.Content[i]); !slices.ContainsFunc(want.Content, func(n *yaml.Node) bool { return positionOf(n) == at }) {
+			at := positionOf(old.Content[i])
+			if !slices.ContainsFunc(want.Content, func(n *yaml.Node) bool { return positionOf(n) == at }) {
 				steps[i].from = i
 			}
 		}
 	}
-	// An item that has passed an earlier one is moved; the rest stay.
+	// An item that now comes before one that it used to follow is moved; the rest stay.
 	next := len(old.Content)
 	for i := len(steps) - 1; i >= 0; i-- {
 		if from := steps[i].from; from >= 0 && from < next {
@@ -56,12 +58,12 @@ func listSteps(old, want *yaml.Node) []step {
 }
 
 // mappingSteps keeps the old entries in their order and finds a place for each new one.
-func (s *splicer) mappingSteps(old, want *yaml.Node, open bool) []step {
+func (s *splicer) mappingSteps(old, want *yaml.Node, unterminated bool) []step {
 	pairs := tree.Pairs(want)
 	steps := make([]step, 0, len(pairs)/2)
 	taken := make([]bool, len(pairs)/2)
 	merge, inherited, before := s.mergeStep(old, want)
-	find := finder(pairs, taken)
+	find := entryMatcher(pairs, taken)
 	for i := range count(old) {
 		key, value := old.Content[2*i], old.Content[2*i+1]
 		if tree.IsMerge(key) {
@@ -76,33 +78,38 @@ func (s *splicer) mappingSteps(old, want *yaml.Node, open bool) []step {
 		}
 		// An override that an edit brings back to the merged value is no longer needed.
 		name, now := tree.Text(pairs[2*at]), pairs[2*at+1]
-		if before[name] == nil || tree.Equal(value, now) || !tree.Equal(before[name], now) || !tree.Equal(inherited[name], now) {
+		redundant := before[name] != nil && !tree.Equal(value, now) &&
+			tree.Equal(before[name], now) && tree.Equal(inherited[name], now)
+		if !redundant {
 			steps = append(steps, step{pairs[2*at], now, i, true})
 		}
 	}
 	limit := -1
-	sorted := len(steps) > 1 && slices.IsSortedFunc(steps, func(a, b step) int { return compareKeys(a, tree.Text(b.key)) })
+	sorted := len(steps) > 1 &&
+		slices.IsSortedFunc(steps, func(a, b step) int { return compareKeys(a, tree.Text(b.key)) })
 	for at, done := range taken {
 		key, value := pairs[2*at], pairs[2*at+1]
 		if done || tree.Equal(inherited[tree.Text(key)], value) {
 			continue
 		}
 		if limit < 0 {
-			limit = s.keepLast(old, steps, open)
+			limit = s.keepLast(old, steps, unterminated)
 		}
-		steps = slices.Insert(steps, placeFor(tree.Text(key), steps, len(steps)-limit, sorted), step{key, value, -1, false})
+		place := placeFor(tree.Text(key), steps, len(steps)-limit, sorted)
+		steps = slices.Insert(steps, place, step{key, value, -1, false})
 	}
 	return steps
 }
 
-// finder returns a function that takes the wanted entry for an old key: the one
-// whose key is that node or a copy of it, which may be renamed, or else its namesake.
-func finder(pairs []*yaml.Node, taken []bool) func(key *yaml.Node) int {
+// entryMatcher returns a function that finds the wanted entry for an old key, and marks it as taken:
+// the one whose key is that node or a copy of it, which may be renamed, or a new key with the same name.
+func entryMatcher(pairs []*yaml.Node, taken []bool) func(key *yaml.Node) int {
 	next := 0
 	return func(key *yaml.Node) int {
 		for i := range taken {
 			at := (next + i) % len(taken)
-			if k := pairs[2*at]; !taken[at] && (positionOf(k) == positionOf(key) || k.Line == 0 && k.Value == tree.Text(key)) {
+			k := pairs[2*at]
+			if !taken[at] && (positionOf(k) == positionOf(key) || k.Line == 0 && k.Value == tree.Text(key)) {
 				taken[at], next = true, at+1
 				return at
 			}
@@ -112,8 +119,8 @@ func finder(pairs []*yaml.Node, taken []bool) func(key *yaml.Node) int {
 }
 
 // mergeStep returns the wanted value of old's merge key, the entries that it
-// will supply, and those that it did. The value is nil if there is no merge
-// key, or if it has to go because it would supply a key that is not wanted.
+// will supply, and those that it supplied before. The value is nil if there is
+// no merge key, or if it must be removed because it would supply a key that is not wanted.
 func (s *splicer) mergeStep(old, want *yaml.Node) (value *yaml.Node, inherited, before map[string]*yaml.Node) {
 	at := slices.IndexFunc(old.Content, tree.IsMerge)
 	if at < 0 || at%2 == 1 {
@@ -146,7 +153,7 @@ func (s *splicer) mergeStep(old, want *yaml.Node) (value *yaml.Node, inherited, 
 }
 
 // keepLast returns 1 if new entries should go before the mapping's last one, and otherwise 0.
-func (s *splicer) keepLast(old *yaml.Node, steps []step, open bool) int {
+func (s *splicer) keepLast(old *yaml.Node, steps []step, unterminated bool) int {
 	last := count(old) - 1
 	if len(steps) == 0 || steps[len(steps)-1].from != last {
 		return 0
@@ -156,7 +163,7 @@ func (s *splicer) keepLast(old *yaml.Node, steps []step, open bool) int {
 		leaf = leaf.Content[len(leaf.Content)-1]
 	}
 	// A line end after this scalar would become part of its value.
-	if open && isBlockScalar(leaf) {
+	if unterminated && isBlockScalar(leaf) {
 		return 1
 	}
 	// In JSON, the last line would have to gain a comma.
@@ -167,7 +174,7 @@ func (s *splicer) keepLast(old *yaml.Node, steps []step, open bool) int {
 }
 
 // placeFor returns where a new key goes: in its place if the keys are sorted,
-// and otherwise at limit. Some parsers let a merge key override what stands
+// and otherwise at limit. Some parsers let a merge key override the keys
 // before it, so the place is always after one.
 func placeFor(name string, steps []step, limit int, sorted bool) int {
 	at := limit
@@ -181,14 +188,14 @@ func compareKeys(st step, name string) int {
 	return strings.Compare(tree.Text(st.key), name)
 }
 
-// A gap is what happens between two kept elements: the old ones from start up
+// A gap is the change between two kept elements: the old ones from start up
 // to end are deleted, and the added ones take their place.
 type gap struct {
 	start, end int
 	added      []step
 }
 
-// gaps returns the gaps between steps in which anything happens.
+// gaps returns the gaps between steps that delete or add something.
 func gaps(steps []step, oldCount int) []gap {
 	var result []gap
 	var g gap

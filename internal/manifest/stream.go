@@ -19,12 +19,13 @@ import (
 // ErrTooLarge is the error of Read for input past its limit.
 var ErrTooLarge = errors.New("the input is too large")
 
-// Read returns up to limit bytes of r as UTF-8. Like kubectl, it goes by a byte-order mark.
+// Read returns up to limit bytes of r as UTF-8. Like kubectl, it detects the encoding from a byte-order mark.
 func Read(r io.Reader, limit int64) ([]byte, error) {
-	// io.ReadAll would need twice the limit in memory to find that it is passed.
+	// io.ReadAll would need twice the limit in memory to find that it is exceeded.
 	var read pieces
 	limited := &io.LimitedReader{R: r, N: limit + 1}
-	_, err := io.CopyBuffer(&read, transform.NewReader(limited, unicode.BOMOverride(transform.Nop)), make([]byte, 4<<10))
+	decoded := transform.NewReader(limited, unicode.BOMOverride(transform.Nop))
+	_, err := io.CopyBuffer(&read, decoded, make([]byte, 4<<10))
 	if limited.N == 0 {
 		return nil, ErrTooLarge
 	}
@@ -59,7 +60,7 @@ func Split(name string, text []byte) *Stream {
 	return s
 }
 
-// Parts returns the documents, with the items of a large List in its place.
+// Parts returns the documents, with each large List replaced by its items.
 func (s *Stream) Parts() []*Document {
 	parts := make([]*Document, 0, len(s.Documents))
 	for _, d := range s.Documents {
@@ -81,41 +82,42 @@ func (s *Stream) Changed() bool {
 	return false
 }
 
-// Chunks returns the stream's text with its edits, in pieces to be written in turn.
+// Chunks returns the stream's text with its edits, in pieces to be written in order.
 func (s *Stream) Chunks() [][]byte {
 	chunks := make([][]byte, 0, 2*len(s.Documents)+1)
 	for _, d := range s.Documents {
-		chunks = d.appendTo(append(chunks, d.lead), false)
+		chunks = d.appendTo(append(chunks, d.prefix), false)
 	}
 	return append(chunks, s.tail)
 }
 
-// ChangedChunks is Chunks for the edited documents and List items alone.
+// ChangedChunks is Chunks for the edited documents and List items only.
 func (s *Stream) ChangedChunks() [][]byte {
 	var chunks [][]byte
-	// marked says that a marker went with a dropped document. JSON objects in a row have one between them all.
-	marked := false
+	// droppedMarker is true if a document marker was dropped along with an unchanged document.
+	// Consecutive JSON objects share one marker.
+	droppedMarker := false
 	for _, d := range s.Documents {
-		lead, separated := d.lead, len(d.lead) > 0 || isMarker(d.text, "---")
+		prefix, separated := d.prefix, len(d.prefix) > 0 || isMarker(d.text, "---")
 		if !d.changed() {
-			marked = marked || separated
+			droppedMarker = droppedMarker || separated
 			continue
 		}
 		if len(chunks) > 0 {
-			if marked && !separated {
-				lead = []byte("---" + s.eol)
+			if droppedMarker && !separated {
+				prefix = []byte("---" + s.eol)
 			}
-			if (marked || separated) && !endInBreak(chunks) {
+			if (droppedMarker || separated) && !endsInLineBreak(chunks) {
 				chunks = append(chunks, []byte(s.eol))
 			}
-			chunks = append(chunks, lead)
+			chunks = append(chunks, prefix)
 		}
-		chunks, marked = d.appendTo(chunks, true), false
+		chunks, droppedMarker = d.appendTo(chunks, true), false
 	}
 	return chunks
 }
 
-func endInBreak(chunks [][]byte) bool {
+func endsInLineBreak(chunks [][]byte) bool {
 	for _, chunk := range slices.Backward(chunks) {
 		if len(chunk) > 0 {
 			return isBreak(chunk[len(chunk)-1])
@@ -153,7 +155,7 @@ func (s *Stream) Bytes() []byte {
 	return bytes.Join(s.Chunks(), nil)
 }
 
-// Write writes chunks in turn.
+// Write writes chunks in order.
 func Write(w io.Writer, chunks [][]byte) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	for _, chunk := range chunks {

@@ -11,12 +11,12 @@ import (
 // style is how new text is laid out. It is read from the text around it.
 type style struct {
 	eol string
-	// quote and quoteKeys are the quotes for text that needs none.
+	// quote and quoteKeys are the quoting styles for values and keys that need no quotes.
 	quote, quoteKeys yaml.Style
-	// json spells quoted text as JSON does, and escapeHTML as Go's encoder does.
+	// json writes quoted text as JSON does, and escapeHTML as Go's encoder does.
 	json, escapeHTML bool
 
-	// indent is how far a block mapping stands in from its key, and listIndent a dash.
+	// indent is how far a block mapping is indented from its key, and listIndent how far a list's dash is.
 	indent, listIndent int
 	// dash is the distance from a dash to its item.
 	dash int
@@ -34,15 +34,15 @@ type style struct {
 
 var quotes = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle
 
-// nearest returns the first node that picks accepts: among the values of the
-// collections above, from the inside out, and then anywhere below those.
-func (s *splicer) nearest(picks func(parent *yaml.Node, i int) bool) (parent *yaml.Node, i int) {
+// nearest returns the first node for which accept is true: among the values of the
+// ancestors, from the inside out, and then anywhere below those.
+func (s *splicer) nearest(accept func(parent *yaml.Node, i int) bool) (parent *yaml.Node, i int) {
 	var search func(n *yaml.Node, depth int) bool
 	search = func(n *yaml.Node, depth int) bool {
 		// A few neighbours are enough, and keep the edits to a long list linear.
 		const neighbours = 32
 		for j := range min(count(n), neighbours) {
-			if picks(n, j) {
+			if accept(n, j) {
 				parent, i = n, j
 				return true
 			}
@@ -53,7 +53,7 @@ func (s *splicer) nearest(picks func(parent *yaml.Node, i int) bool) (parent *ya
 		return false
 	}
 	for _, depth := range []int{0, 3} {
-		for _, n := range slices.Backward(s.above) {
+		for _, n := range slices.Backward(s.ancestors) {
 			if search(n, depth) {
 				return parent, i
 			}
@@ -65,20 +65,21 @@ func (s *splicer) nearest(picks func(parent *yaml.Node, i int) bool) (parent *ya
 // blockStyle returns the style for new lines. list is the collection that gains elements, if any.
 func (s *splicer) blockStyle(list *yaml.Node) style {
 	st := style{eol: s.eol, literals: s.literals, indent: 2, dash: 2, colon: ": ", comma: ", "}
-	holdsBlock := func(kind yaml.Kind) func(*yaml.Node, int) bool {
+	hasBlockValue := func(kind yaml.Kind) func(*yaml.Node, int) bool {
 		return func(parent *yaml.Node, i int) bool {
 			value := valueOf(parent, i)
-			return parent.Kind == yaml.MappingNode && value.Kind == kind && isBlock(value) && value.Anchor == "" && value.Style == 0
+			return parent.Kind == yaml.MappingNode && value.Kind == kind &&
+				isBlock(value) && value.Anchor == "" && value.Style == 0
 		}
 	}
-	if parent, i := s.nearest(holdsBlock(yaml.MappingNode)); parent != nil {
+	if parent, i := s.nearest(hasBlockValue(yaml.MappingNode)); parent != nil {
 		st.indent = max(valueOf(parent, i).Column-parent.Content[2*i].Column, 1)
 	}
-	if parent, i := s.nearest(holdsBlock(yaml.SequenceNode)); parent != nil {
+	if parent, i := s.nearest(hasBlockValue(yaml.SequenceNode)); parent != nil {
 		st.listIndent = max(valueOf(parent, i).Column-parent.Content[2*i].Column, 0)
 		st.dash = dashWidth(valueOf(parent, i))
 	}
-	examples := s.above
+	examples := s.ancestors
 	if list != nil && list.Kind == yaml.SequenceNode {
 		last := list.Content[len(list.Content)-1]
 		st.dash, examples = dashWidth(list), append(slices.Clip(examples), last)
@@ -101,8 +102,8 @@ func dashWidth(list *yaml.Node) int {
 // flowStyle returns the style for new text inside the innermost collection's brackets.
 func (s *splicer) flowStyle() style {
 	st := style{eol: s.eol, colon: ": ", comma: ", "}
-	inner := s.above[len(s.above)-1]
-	examples := s.above
+	inner := s.ancestors[len(s.ancestors)-1]
+	examples := s.ancestors
 	if inner.Kind == yaml.SequenceNode {
 		examples = append(slices.Clip(examples), inner.Content[len(inner.Content)-1])
 	}
@@ -116,7 +117,8 @@ func (s *splicer) flowStyle() style {
 		if !isFlow(n) || len(n.Content) == 0 || !s.startsLine(s.start(n.Content[0])) {
 			continue
 		}
-		if step, ok := strings.CutPrefix(s.indentation(s.start(n.Content[0])), s.indentation(s.end(n)-1)); ok && step != "" {
+		inside, outside := s.indentation(s.start(n.Content[0])), s.indentation(s.end(n)-1)
+		if step, ok := strings.CutPrefix(inside, outside); ok && step != "" {
 			st.step, st.trailingComma = step, s.comma(s.element(n, count(n)-1).end) >= 0
 			break
 		}
@@ -129,7 +131,7 @@ func (s *splicer) flowStyle() style {
 	return st
 }
 
-// readSeparators takes the spacing of a flow mapping's first entry.
+// readSeparators copies the spacing of a flow mapping's first entry.
 func (s *splicer) readSeparators(st *style, mapping *yaml.Node) {
 	first := s.element(mapping, 0)
 	if first.indicator >= 0 && !isSpace(s.at(first.indicator)) && mapping.Content[0].Style&quotes != 0 {
@@ -140,10 +142,10 @@ func (s *splicer) readSeparators(st *style, mapping *yaml.Node) {
 	}
 }
 
-// readQuotes quotes new keys and values if the nearest collection that has a
-// few which need no quotes has them all quoted in one way.
+// readQuotes finds the nearest collection with a few keys or values that need no
+// quotes. If they are all quoted in the same way, new ones are too.
 func (st *style) readQuotes(examples []*yaml.Node) {
-	habit := func(pick func(n *yaml.Node, i int) *yaml.Node) yaml.Style {
+	commonQuotes := func(pick func(n *yaml.Node, i int) *yaml.Node) yaml.Style {
 		for distance := range examples {
 			n := examples[len(examples)-1-distance]
 			var styles []yaml.Style
@@ -152,7 +154,7 @@ func (st *style) readQuotes(examples []*yaml.Node) {
 					styles = append(styles, sample.Style&quotes)
 				}
 			}
-			// One sample is a habit only in a sibling of the new text.
+			// A single sample counts only if it is a sibling of the new text.
 			if len(styles) > 1 || len(styles) == 1 && distance == 0 && count(n) == 1 {
 				if len(slices.Compact(styles)) > 1 {
 					return 0
@@ -162,9 +164,9 @@ func (st *style) readQuotes(examples []*yaml.Node) {
 		}
 		return 0
 	}
-	st.quote = habit(valueOf)
+	st.quote = commonQuotes(valueOf)
 	if st.quoteKeys == 0 {
-		st.quoteKeys = habit(func(n *yaml.Node, i int) *yaml.Node {
+		st.quoteKeys = commonQuotes(func(n *yaml.Node, i int) *yaml.Node {
 			if n.Kind != yaml.MappingNode {
 				return nil
 			}
@@ -173,8 +175,8 @@ func (st *style) readQuotes(examples []*yaml.Node) {
 	}
 }
 
-// like returns st for the value that replaces old, whose text is given.
-func (st style) like(text []byte, old *yaml.Node) style {
+// replacing returns st adjusted for the value that replaces old, whose text is given.
+func (st style) replacing(text []byte, old *yaml.Node) style {
 	if old.Kind == yaml.ScalarNode && old.Value != "" && old.ShortTag() == yaml.NodeTagString {
 		st.quote = old.Style & quotes
 	}

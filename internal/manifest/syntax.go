@@ -11,7 +11,8 @@ import (
 const (
 	noBreakSpace = "\u00a0"
 
-	renderFirst  = "this looks like an unrendered template; render it first, as in helm template CHART | podplace rewrite"
+	renderFirst = "this looks like an unrendered template; render it first, " +
+		"as in helm template CHART | podplace rewrite"
 	retypeSpaces = "this line has a no-break space, as text copied from a web page does; type an ordinary space instead"
 )
 
@@ -19,17 +20,18 @@ const (
 type cause struct {
 	pattern *regexp.Regexp
 	remedy  string
-	// near says that the pattern is harmless elsewhere, so it counts only on the lines that the parser points to.
+	// near is true if the pattern is harmless elsewhere, so it counts only near the line that the parser reports.
 	near bool
 }
 
 var causes = sync.OnceValue(func() []cause {
+	const keyword = `(?:if|range|with|include|template|define|toYaml|tpl)\b`
 	return []cause{
-		{regexp.MustCompile(`(?m)(?:^|[ \t])\{\{(?:-| ?(?:[.$/]|(?:if|range|with|include|template|define|toYaml|tpl)\b))`), renderFirst, false},
+		{regexp.MustCompile(`(?m)(?:^|[ \t])\{\{(?:-| ?(?:[.$/]|` + keyword + `))`), renderFirst, false},
 		{regexp.MustCompile("(?m)^```"), "this line is a Markdown fence; remove it", false},
 		{regexp.MustCompile(`(?m)(?:^ *|[:-])` + noBreakSpace), retypeSpaces, false},
 		{regexp.MustCompile(`(?m)^[ \t]*/[/*]`), "JSON has no comments; remove this one", true},
-		{regexp.MustCompile(`(?m)^ *\t+[^\s"{}\[\]]`), "this line is indented with a tab; YAML takes only spaces", true},
+		{regexp.MustCompile(`(?m)^ *\t+[^\s"{}\[\]]`), "this line is indented with a tab; use spaces", true},
 	}
 })
 
@@ -51,11 +53,11 @@ func syntaxError(text []byte, err error) error {
 	case strings.Contains(message, "control characters"):
 		return invalid(line, `save the file as UTF-8, and write any such character in double quotes, as in "\u007f"`)
 	}
-	const searched, matches, nearby = 1 << 20, 100, 2
-	text = text[:min(len(text), searched)]
+	const maxBytes, maxMatches, maxDistance = 1 << 20, 100, 2
+	text = text[:min(len(text), maxBytes)]
 	for _, c := range causes() {
-		for _, match := range c.pattern.FindAllIndex(text, matches) {
-			if at := countLines(text[:match[1]]) + 1; !c.near || max(at-line, line-at) <= nearby {
+		for _, match := range c.pattern.FindAllIndex(text, maxMatches) {
+			if at := countLines(text[:match[1]]) + 1; !c.near || max(at-line, line-at) <= maxDistance {
 				return invalid(at, c.remedy)
 			}
 		}

@@ -39,7 +39,7 @@ func isMarker(line []byte, marker string) bool {
 	return len(line) >= n && string(line[:n]) == marker && (len(line) == n || isSpace(line[n]))
 }
 
-// isBlank reports whether line holds no more than a comment.
+// isBlank reports whether line has only white space or a comment.
 func isBlank(line []byte) bool {
 	for _, c := range line {
 		if !isSpace(c) {

@@ -20,7 +20,7 @@ type Object struct {
 	Parents []*yaml.Node
 }
 
-// Objects iterates over root, if it has a kind, and over all that it holds as
+// Objects iterates over root, if it has a kind, and over every object that it contains as
 // a List, an OpenShift Template or an array. list is the List that holds root, or nil.
 func Objects(root, list *yaml.Node) iter.Seq[Object] {
 	return func(yield func(Object) bool) {
@@ -62,7 +62,7 @@ func (o Object) typeOf() (apiVersion, kind string) {
 	return "", ""
 }
 
-// Items returns what a List, a Template or an array holds, and the path of that list. Anything else holds nothing.
+// Items returns what a List, a Template or an array holds, and the path of that list. Anything else has no items.
 func Items(n *yaml.Node) (path tree.Path, items []*yaml.Node, problem *tree.Problem) {
 	switch {
 	case IsList(n):
@@ -85,12 +85,12 @@ func Items(n *yaml.Node) (path tree.Path, items []*yaml.Node, problem *tree.Prob
 // IsList reports whether n is a List, a ResourceList, or a list of one kind.
 func IsList(n *yaml.Node) bool {
 	kind, items := kindOf(n), tree.Get(n, "items")
-	// Somebody's AllowList may have items of any shape.
-	return items != nil &&
-		(kind == "List" || kind == "ResourceList" || strings.HasSuffix(kind, "List") && tree.Is(items, yaml.SequenceNode))
+	// A custom kind such as AllowList may have an items field of any type.
+	return items != nil && (kind == "List" || kind == "ResourceList" ||
+		strings.HasSuffix(kind, "List") && tree.Is(items, yaml.SequenceNode))
 }
 
-// IsTemplate reports whether n is an OpenShift Template, under its old groupless name too.
+// IsTemplate reports whether n is an OpenShift Template, also with its old apiVersion, which has no group.
 func IsTemplate(n *yaml.Node) bool {
 	if kindOf(n) != "Template" {
 		return false

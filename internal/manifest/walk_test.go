@@ -33,7 +33,7 @@ func TestObjectsAreFoundInListsTemplatesAndArrays(t *testing.T) {
 	}
 }
 
-// An item that has its own anchor of a name may still use an earlier item's, before it.
+// An item that redefines an anchor may use an earlier item's anchor before the new definition.
 func TestAnAliasBeforeARedefinedAnchorKeepsAListWhole(t *testing.T) {
 	padding := strings.Repeat("- {kind: Service}\n", largeList/10)
 	text := "kind: List\nitems:\n- {kind: Pod, a: &x first}\n- {kind: Pod, a: *x, b: &x second}\n" + padding
@@ -43,6 +43,6 @@ func TestAnAliasBeforeARedefinedAnchorKeepsAListWhole(t *testing.T) {
 		t.Fatalf("there are %d parts: %v", len(parts), err)
 	}
 	if got := tree.Text(tree.Get(tree.Items(tree.Get(root, "items"))[1], "a")); got != "first" {
-		t.Errorf("the alias stands for %q", got)
+		t.Errorf("the alias resolves to %q", got)
 	}
 }

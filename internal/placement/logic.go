@@ -20,14 +20,16 @@ func isPositive(r Requirement) bool {
 }
 
 func sameRequirement(a, b Requirement) bool {
-	return a.Key == b.Key && a.Operator == b.Operator && permutation(a.Values, b.Values, func(x, y string) bool { return x == y })
+	return a.Key == b.Key && a.Operator == b.Operator &&
+		permutation(a.Values, b.Values, func(x, y string) bool { return x == y })
 }
 
 func sameTerm(a, b Term) bool {
-	return permutation(a.MatchExpressions, b.MatchExpressions, sameRequirement) && permutation(a.MatchFields, b.MatchFields, sameRequirement)
+	return permutation(a.MatchExpressions, b.MatchExpressions, sameRequirement) &&
+		permutation(a.MatchFields, b.MatchFields, sameRequirement)
 }
 
-// equals is the requirement that a nodeSelector entry stands for.
+// equals is the requirement that is equivalent to a nodeSelector entry.
 func equals(key, value string) Requirement {
 	return Requirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}}
 }
@@ -60,9 +62,9 @@ func bound(r Requirement) (int64, bool) {
 }
 
 // samples returns a label value from each class of values that the
-// requirements tell apart, so that trying these decides for all values.
+// requirements tell apart, so that testing these covers all values.
 func samples(requirements []Requirement) []*string {
-	// No label value holds a space or is this long, so no requirement lists these.
+	// No label value contains a space or is this long, so no requirement lists these.
 	const unlisted, unlistedNumber = "any other", "%064d"
 	values := []*string{nil, new(unlisted), new(fmt.Sprintf(unlistedNumber, 0))}
 	for _, r := range requirements {
@@ -96,7 +98,8 @@ func (c conjunction) allows(value *string) bool {
 // implies reports whether every node that meets c's requirements on r's key meets r.
 func (c conjunction) implies(r Requirement) bool {
 	c = c.on(r.Key)
-	return !slices.ContainsFunc(samples(append(c, r)), func(value *string) bool { return c.allows(value) && !allows(r, value) })
+	counterexample := func(value *string) bool { return c.allows(value) && !allows(r, value) }
+	return !slices.ContainsFunc(samples(append(c, r)), counterexample)
 }
 
 // contradiction returns a key whose requirements no node can meet.
@@ -180,24 +183,28 @@ func (p Placement) RequiredKeys() []string {
 // names reports whether p's selector or required affinity mentions key.
 func (p Placement) names(key string) bool {
 	_, selected := p.NodeSelector[key]
-	return selected || slices.ContainsFunc(p.Required, func(t Term) bool { return len(conjunction(t.MatchExpressions).on(key)) > 0 })
+	return selected || slices.ContainsFunc(p.Required, func(t Term) bool {
+		return len(conjunction(t.MatchExpressions).on(key)) > 0
+	})
 }
 
-// narrows reports whether after shuts out nodes that before allows, by
+// narrows reports whether after excludes nodes that before allows, by
 // anything but their operating system or architecture.
 func narrows(before, after Placement) bool {
 	remaining := after.alternatives()
 	for _, was := range before.alternatives() {
-		if was.satisfiable() && !slices.ContainsFunc(remaining, was.survivesIn) {
+		if was.satisfiable() && !slices.ContainsFunc(remaining, was.coveredBy) {
 			return true
 		}
 	}
 	return false
 }
 
-// survivesIn reports whether every node that meets c meets next, apart from its platform.
-func (c conjunction) survivesIn(next conjunction) bool {
-	platform := []string{corev1.LabelOSStable, corev1.LabelArchStable, "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
+// coveredBy reports whether every node that meets c meets next, apart from its platform.
+func (c conjunction) coveredBy(next conjunction) bool {
+	platform := []string{
+		corev1.LabelOSStable, corev1.LabelArchStable, "beta.kubernetes.io/os", "beta.kubernetes.io/arch",
+	}
 	for _, r := range next {
 		if !slices.Contains(platform, r.Key) && !c.implies(r) {
 			return false

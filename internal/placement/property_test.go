@@ -27,7 +27,8 @@ var (
 	keySet = rapid.SliceOfNDistinct(key, 1, 2, rapid.ID)
 
 	requirement = rapid.Custom(func(t *rapid.T) Requirement {
-		r := Requirement{Key: key.Draw(t, "key"), Operator: rapid.SampledFrom(validate.RequirementOperators).Draw(t, "operator")}
+		r := Requirement{Key: key.Draw(t, "key")}
+		r.Operator = rapid.SampledFrom(validate.RequirementOperators).Draw(t, "operator")
 		switch r.Operator {
 		case corev1.NodeSelectorOpIn, corev1.NodeSelectorOpNotIn:
 			r.Values = rapid.SliceOfNDistinct(value, 1, 2, rapid.ID).Draw(t, "values")
@@ -44,12 +45,17 @@ var (
 		return term
 	})
 	preference = rapid.Custom(func(t *rapid.T) Preference {
-		return Preference{Weight: rapid.Int32Range(1, 2).Draw(t, "weight"), Preference: Term{MatchExpressions: rapid.SliceOfN(requirement, 1, 2).Draw(t, "expressions")}}
+		return Preference{
+			Weight:     rapid.Int32Range(1, 2).Draw(t, "weight"),
+			Preference: Term{MatchExpressions: rapid.SliceOfN(requirement, 1, 2).Draw(t, "expressions")},
+		}
 	})
 	toleration = rapid.Custom(func(t *rapid.T) Toleration {
-		e := Toleration{Key: rapid.SampledFrom([]string{"a", "b", ""}).Draw(t, "key"), Operator: corev1.TolerationOpExists}
+		e := Toleration{Operator: corev1.TolerationOpExists}
+		e.Key = rapid.SampledFrom([]string{"a", "b", ""}).Draw(t, "key")
 		if e.Key != "" && rapid.Bool().Draw(t, "equal") {
-			e.Operator, e.Value = rapid.SampledFrom([]corev1.TolerationOperator{"", "Equal"}).Draw(t, "operator"), value.Draw(t, "value")
+			e.Operator = rapid.SampledFrom([]corev1.TolerationOperator{"", "Equal"}).Draw(t, "operator")
+			e.Value = value.Draw(t, "value")
 		}
 		e.Effect = rapid.SampledFrom([]corev1.TaintEffect{"NoExecute", "NoExecute", "NoSchedule", ""}).Draw(t, "effect")
 		if e.Effect == corev1.TaintEffectNoExecute {
@@ -83,7 +89,7 @@ var everyNode = func() []*corev1.Node {
 	return nodes
 }()
 
-// scheduler returns the scheduler's answer to whether a node suits p.
+// scheduler returns the scheduler's answer to whether p allows a node.
 func scheduler(p Placement) func(*corev1.Node) bool {
 	required := nodeaffinity.NewRequiredNodeAffinity(p.NodeSelector, &corev1.Affinity{NodeAffinity: p.Affinity()})
 	return func(node *corev1.Node) bool {
@@ -96,7 +102,7 @@ func meets(node *corev1.Node, r Requirement) bool {
 	return scheduler(Placement{Required: []Term{{MatchExpressions: []Requirement{r}}}})(node)
 }
 
-// treatingAsMet returns the scheduler's answer for p's required terms if the requirements that met picks were true.
+// treatingAsMet returns the scheduler's answer for p's required terms if the requirements that met matches were true.
 func treatingAsMet(p Placement, met func(Requirement) bool) func(*corev1.Node) bool {
 	p.Required = slices.Clone(p.Required)
 	for i := range p.Required {
@@ -123,7 +129,8 @@ func assertSameNodes(t *rapid.T, got Placement, want func(*corev1.Node) bool) {
 func TestRequiredToPreferredAllowsExactlyTheRelaxedNodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, listed := anyPlacement.Draw(t, "placement"), keySet.Draw(t, "keys")
-		got := Change{NodeAffinity: v1alpha1.NodeAffinity{RequiredToPreferred: &v1alpha1.RequiredToPreferred{Keys: listed}}}.Apply(p, Traits{})
+		relax := v1alpha1.NodeAffinity{RequiredToPreferred: &v1alpha1.RequiredToPreferred{Keys: listed}}
+		got := Change{NodeAffinity: relax}.Apply(p, Traits{})
 		p.NodeSelector = maps.Clone(p.NodeSelector)
 		maps.DeleteFunc(p.NodeSelector, func(key, _ string) bool { return slices.Contains(listed, key) })
 		assertSameNodes(t, got.Placement, treatingAsMet(p, func(r Requirement) bool {
@@ -136,7 +143,8 @@ func TestRemoveAllowsExactlyTheNodesOfTheOtherRequirements(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, listed := anyPlacement.Draw(t, "placement"), keySet.Draw(t, "keys")
 		got := Change{NodeAffinity: v1alpha1.NodeAffinity{Remove: listed}}.Apply(p, Traits{})
-		assertSameNodes(t, got.Placement, treatingAsMet(p, func(r Requirement) bool { return slices.Contains(listed, r.Key) }))
+		removed := func(r Requirement) bool { return slices.Contains(listed, r.Key) }
+		assertSameNodes(t, got.Placement, treatingAsMet(p, removed))
 	})
 }
 
@@ -146,8 +154,9 @@ func TestRequireKeepsExactlyTheNodesThatMeetIt(t *testing.T) {
 		got := Change{NodeAffinity: v1alpha1.NodeAffinity{Require: []Requirement{r}}}.Apply(p, Traits{PerNode: true})
 		before, after := scheduler(p), scheduler(got.Placement)
 		assertSameNodes(t, got.Placement, func(node *corev1.Node) bool { return before(node) && meets(node, r) })
-		if lost := slices.ContainsFunc(everyNode, func(n *corev1.Node) bool { return before(n) && !after(n) }); lost && !got.Narrowed {
-			t.Fatal("a per-node pod lost a node, and that went unnoticed")
+		lost := slices.ContainsFunc(everyNode, func(n *corev1.Node) bool { return before(n) && !after(n) })
+		if lost && !got.Narrowed {
+			t.Fatal("a per-node pod lost a node, but Narrowed is false")
 		}
 	})
 }
@@ -170,8 +179,9 @@ func TestAndAllowsTheNodesThatBothDo(t *testing.T) {
 	})
 }
 
-// stay returns how long a pod stays on a node with the taint, as Kubernetes decides it, or -1 if it may not be there.
-func stay(list []Toleration, taint corev1.Taint) int64 {
+// toleratedFor returns how long a pod stays on a node with the taint, as Kubernetes decides it,
+// or -1 if it may not be there.
+func toleratedFor(list []Toleration, taint corev1.Taint) int64 {
 	for _, e := range list {
 		if e.ToleratesTaint(logr.Discard(), &taint, false) {
 			return lifetime(e)
@@ -195,7 +205,8 @@ func everyTaint(yield func(corev1.Taint) bool) {
 func TestAddNeverLosesOrShortensAnotherToleration(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, added := rapid.SliceOfN(toleration, 0, 5).Draw(t, "list"), toleration.Draw(t, "added")
-		after := Change{Tolerations: v1alpha1.Tolerations{Add: []Toleration{added}}}.Apply(Placement{Tolerations: before}, Traits{}).Tolerations
+		change := Change{Tolerations: v1alpha1.Tolerations{Add: []Toleration{added}}}
+		after := change.Apply(Placement{Tolerations: before}, Traits{}).Tolerations
 		others := func(list []Toleration) []Toleration {
 			return without(list, func(e Toleration) bool { return sameToleration(e, added) })
 		}
@@ -204,10 +215,11 @@ func TestAddNeverLosesOrShortensAnotherToleration(t *testing.T) {
 		}
 		updates := len(others(before)) < len(before)
 		for taint := range everyTaint {
-			was, now, asked := stay(before, taint), stay(after, taint), stay([]Toleration{added}, taint)
-			// Only an update of the same toleration may shorten a stay, and only to what it asks for.
+			was, now := toleratedFor(before, taint), toleratedFor(after, taint)
+			asked := toleratedFor([]Toleration{added}, taint)
+			// Only an update of the same toleration may shorten the time, and only to what it asks for.
 			if now < was && (!updates || now != asked) {
-				t.Fatalf("%s: the stay went from %d to %d in %v", taint.ToString(), was, now, after)
+				t.Fatalf("%s: the tolerated time went from %d to %d in %v", taint.ToString(), was, now, after)
 			}
 			if (now >= 0) != (was >= 0 || asked >= 0) {
 				t.Fatalf("%s: tolerated is %t in %v", taint.ToString(), now >= 0, after)
@@ -216,13 +228,13 @@ func TestAddNeverLosesOrShortensAnotherToleration(t *testing.T) {
 	})
 }
 
-func TestEquivalentTolerationsGiveEveryTaintTheSameStay(t *testing.T) {
+func TestEquivalentTolerationsTolerateEveryTaintEquallyLong(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		list := rapid.SliceOfN(toleration, 0, 4).Draw(t, "list")
 		shuffled := rapid.Permutation(list).Draw(t, "shuffled")
 		want := true
 		for taint := range everyTaint {
-			want = want && stay(list, taint) == stay(shuffled, taint)
+			want = want && toleratedFor(list, taint) == toleratedFor(shuffled, taint)
 		}
 		if equivalentTolerations(list, shuffled) != want {
 			t.Fatalf("equivalent is %t", !want)
@@ -239,9 +251,11 @@ func TestASecondRunChangesNothing(t *testing.T) {
 		case 1:
 			c.NodeAffinity.Remove, c.NodeSelector.Remove = keySet.Draw(t, "keys"), keySet.Draw(t, "labels")
 		case 2:
-			c.NodeAffinity.Require, c.NodeAffinity.Prefer = rapid.SliceOfN(requirement, 1, 2).Draw(t, "require"), rapid.SliceOfN(preference, 0, 2).Draw(t, "prefer")
+			c.NodeAffinity.Require = rapid.SliceOfN(requirement, 1, 2).Draw(t, "require")
+			c.NodeAffinity.Prefer = rapid.SliceOfN(preference, 0, 2).Draw(t, "prefer")
 		case 3:
-			c.NodeSelector.Set, c.NodeSelector.SetIfAbsent = rapid.MapOfN(key, value, 0, 2).Draw(t, "set"), rapid.MapOfN(key, value, 0, 2).Draw(t, "setIfAbsent")
+			c.NodeSelector.Set = rapid.MapOfN(key, value, 0, 2).Draw(t, "set")
+			c.NodeSelector.SetIfAbsent = rapid.MapOfN(key, value, 0, 2).Draw(t, "setIfAbsent")
 		case 4:
 			c.RenameKeys, c.Tolerations.Add = map[string]string{"a": "b"}, nil
 		default:

@@ -41,8 +41,8 @@ func editTerms[T any](list []T, term func(*T) *Term, edit requirementsEdit) (res
 func termItself(t *Term) *Term         { return t }
 func preferenceOf(p *Preference) *Term { return &p.Preference }
 
-// dropRequired treats the requirements that drop picks as met. absorbed reports
-// that this also lifted terms with requirements that drop did not pick.
+// dropRequired treats the requirements that drop matches as met. absorbed reports
+// that this also removed terms with requirements that drop did not match.
 func dropRequired(terms []Term, drop func(Requirement) bool) (result []Term, absorbed bool) {
 	result, emptied := editTerms(terms, termItself, dropping(drop))
 	if emptied {

@@ -1,4 +1,4 @@
-// Package shorthand reads the text that may stand for a toleration, a taint, requirements or a preference.
+// Package shorthand parses the short text form of a toleration, a taint, requirements or a preference.
 package shorthand
 
 import (
@@ -41,7 +41,9 @@ func one[T any](parse func(string) (T, error)) func(string) ([]T, error) {
 func ParseToleration(text string) (corev1.Toleration, error) {
 	rest, effect, hasEffect := strings.Cut(strings.TrimSpace(text), ":")
 	key, value, hasValue := strings.Cut(rest, "=")
-	t := corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Value: value, Effect: corev1.TaintEffect(effect)}
+	t := corev1.Toleration{
+		Key: key, Operator: corev1.TolerationOpExists, Value: value, Effect: corev1.TaintEffect(effect),
+	}
 	if hasValue {
 		t.Operator = corev1.TolerationOpEqual
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func TestTextRoundTrips(t *testing.T) {
-	for _, text := range []string{"k", "k:NoSchedule", "k=v", "k=", "k=:NoExecute", "example.com/k=v:PreferNoSchedule"} {
+	tolerations := []string{"k", "k:NoSchedule", "k=v", "k=", "k=:NoExecute", "example.com/k=v:PreferNoSchedule"}
+	for _, text := range tolerations {
 		if got, err := shorthand.ParseToleration(text); err != nil || placement.FormatToleration(got) != text {
 			t.Errorf("%q became %q, %v", text, placement.FormatToleration(got), err)
 		}
@@ -20,8 +21,9 @@ func TestTextRoundTrips(t *testing.T) {
 		"k in (b, a)": "k in (a,b)", "k>3": "k>3", "k<3": "k<3", "j, !k": "j and !k",
 	} {
 		got, err := shorthand.ParseRequirements(text)
-		if spelled := placement.FormatTerms([]placement.Term{{MatchExpressions: got}}); err != nil || spelled != want {
-			t.Errorf("%q became %q, %v; want %q", text, spelled, err, want)
+		formatted := placement.FormatTerms([]placement.Term{{MatchExpressions: got}})
+		if err != nil || formatted != want {
+			t.Errorf("%q became %q, %v; want %q", text, formatted, err, want)
 		}
 	}
 }

@@ -12,7 +12,7 @@ func Updating() bool {
 	return os.Getenv("UPDATE") == "1"
 }
 
-// Golden checks that the file at path holds got.
+// Golden checks that the file at path contains got.
 func Golden(t testing.TB, path, got string) {
 	t.Helper()
 	if Updating() {

@@ -28,7 +28,7 @@ func Root(t testing.TB) string {
 	return dir
 }
 
-func missing(t testing.TB, err error) {
+func skipOrFail(t testing.TB, err error) {
 	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatal(err)
@@ -41,13 +41,13 @@ func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		missing(t, err)
+		skipOrFail(t, err)
 	}
 	return path
 }
 
 // Shared returns a path below ../shared, which holds other projects' manifests.
-// A CI that has no such folder says so with PODPLACE_NO_SHARED=1.
+// Set PODPLACE_NO_SHARED=1 in a CI that has no such folder.
 func Shared(t testing.TB, path string) string {
 	t.Helper()
 	if os.Getenv("PODPLACE_NO_SHARED") == "1" {
@@ -55,7 +55,7 @@ func Shared(t testing.TB, path string) string {
 	}
 	path = filepath.Join(Root(t), "..", "shared", filepath.FromSlash(path))
 	if _, err := os.Stat(path); err != nil {
-		missing(t, err)
+		skipOrFail(t, err)
 	}
 	return path
 }
@@ -74,7 +74,7 @@ func Binary(t testing.TB) string {
 
 var binary = sync.OnceValues(func() (string, error) {
 	dir, _ := root()
-	// Looking at the sources tells go test that its cached results depend on them.
+	// Calling Stat on the sources tells go test that its cached results depend on them.
 	for _, sources := range []string{"main.go", "go.mod", "fn", "internal", "transformer"} {
 		err := fs.WalkDir(os.DirFS(dir), sources, func(path string, _ fs.DirEntry, err error) error {
 			if err == nil {
@@ -86,7 +86,7 @@ var binary = sync.OnceValues(func() (string, error) {
 			return "", err
 		}
 	}
-	// Packages are tested side by side, so each has a folder of its own.
+	// Packages are tested in parallel, so each has a folder of its own.
 	out := filepath.Join(dir, "bin", "test", filepath.Base(os.Args[0]))
 	build := exec.Command("go", "build", "-o", out+string(filepath.Separator), ".")
 	build.Dir = dir

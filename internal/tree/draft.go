@@ -26,7 +26,7 @@ func (d *Draft) Delete(path Path, keep int) {
 		return
 	}
 	for ; len(path) > keep && !path[len(path)-1].InList; path = path[:len(path)-1] {
-		parent := d.own(d.slot(path[:len(path)-1]))
+		parent := d.writable(d.slot(path[:len(path)-1]))
 		at := lastIndex(parent.Content, path[len(path)-1].Key)
 		parent.Content = slices.Delete(parent.Content, at, at+2)
 		if len(parent.Content) > 0 {
@@ -35,11 +35,11 @@ func (d *Draft) Delete(path Path, keep int) {
 	}
 }
 
-// slot returns the place that holds the node at path, in a parent that the draft owns.
+// slot returns a pointer to where the node at path is stored, in a parent that the draft has copied.
 func (d *Draft) slot(path Path) **yaml.Node {
 	slot := &d.Root
 	for _, step := range path {
-		parent := d.own(slot)
+		parent := d.writable(slot)
 		if step.InList {
 			slot = &parent.Content[step.Index]
 			continue
@@ -53,8 +53,8 @@ func (d *Draft) slot(path Path) **yaml.Node {
 	return slot
 }
 
-// own replaces the node in slot with a copy that may be changed, once.
-func (d *Draft) own(slot **yaml.Node) *yaml.Node {
+// writable replaces the node in slot with a copy that may be changed, once.
+func (d *Draft) writable(slot **yaml.Node) *yaml.Node {
 	switch {
 	case d.copies[*slot]:
 		return *slot

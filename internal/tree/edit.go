@@ -19,7 +19,7 @@ func (e Edit) Below(path Path) Edit {
 	return e
 }
 
-// Apply makes the edits in turn.
+// Apply makes the edits in order.
 func (d *Draft) Apply(edits ...Edit) {
 	for _, e := range edits {
 		if e.New == nil {

@@ -74,7 +74,8 @@ func ParsePath(text string) (Path, error) {
 		name, dotted := strings.CutPrefix(rest, ".")
 		end := strings.IndexAny(name+".", ".[")
 		if dotted != (len(path) > 0) || name[:end] != "*" && !plainKey(name[:end]) {
-			return nil, fmt.Errorf(`cannot read the path %q at %q: join keys with dots, and write [] for each item, * for each value and ["a.b"] for a key with punctuation`, text, rest)
+			return nil, fmt.Errorf(`cannot read the path %q at %q: join keys with dots, `+
+				`and write [] for each item, * for each value and ["a.b"] for a key with punctuation`, text, rest)
 		}
 		if name[:end] == "*" {
 			path = append(path, Step{Each: true})
@@ -93,7 +94,7 @@ func plainKey(key string) bool {
 	return key != "" && !strings.ContainsAny(key, pathPunctuation)
 }
 
-// String spells p as ParsePath reads it, with the number of each list item.
+// String formats p as ParsePath reads it, with the index of each list item.
 func (p Path) String() string {
 	var b strings.Builder
 	for i, step := range p {
@@ -135,7 +136,7 @@ func Duplicate(path Path, key *yaml.Node) *Problem {
 }
 
 // Lookup returns the node at a path without wildcards, or nil if it is absent.
-// A node of the wrong shape or a duplicate key on the way is a problem.
+// A node of the wrong type or a duplicate key on the way is a problem.
 func Lookup(n *yaml.Node, path Path) (*yaml.Node, *Problem) {
 	var problem *Problem
 	for i, step := range path {
@@ -183,8 +184,8 @@ func Line(n *yaml.Node, path Path) int {
 	return n.Line
 }
 
-// Match returns the paths that fill in pattern's wildcards. Where it meets a
-// node of the wrong shape, the path ends there, for Lookup to report.
+// Match returns the paths that pattern's wildcards expand to. If it finds a
+// node of the wrong type, the path ends there, for Lookup to report.
 func Match(n *yaml.Node, pattern Path) []Path {
 	at := slices.IndexFunc(pattern, func(s Step) bool { return s.Each })
 	if at < 0 {

@@ -30,7 +30,7 @@ func FuzzParsePath(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if path, err := ParsePath(text); err == nil {
 			if again, err := ParsePath(path.String()); err != nil || !slices.Equal(again, path) {
-				t.Errorf("%q is spelled %q, which reads as %q, %v", text, path, again, err)
+				t.Errorf("%q is written as %q, which reads as %q, %v", text, path, again, err)
 			}
 		}
 	})

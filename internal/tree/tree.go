@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// Resolve returns the node that n stands for.
+// Resolve returns the node that an alias refers to, or n itself if it is not an alias.
 func Resolve(n *yaml.Node) *yaml.Node {
 	if n != nil && n.Kind == yaml.AliasNode {
 		return n.Alias
@@ -60,7 +60,7 @@ func Items(n *yaml.Node) []*yaml.Node {
 	return Resolve(n).Content
 }
 
-// Pairs returns a mapping's keys and values in turn, merged ones included, or
+// Pairs returns a mapping's alternating keys and values, merged ones included, or
 // nil for anything else. The caller must not change the result.
 func Pairs(n *yaml.Node) []*yaml.Node {
 	if !Is(n, yaml.MappingNode) {
@@ -106,8 +106,8 @@ func Entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	}
 }
 
-// Get follows keys down from n. It returns nil if one is missing. Of a
-// duplicate key it takes the last, as kubectl does.
+// Get follows keys down from n. It returns nil if one is missing. If a
+// key is duplicated it uses the last, as kubectl does.
 func Get(n *yaml.Node, keys ...string) *yaml.Node {
 	for _, key := range keys {
 		pairs := Pairs(n)
@@ -138,7 +138,7 @@ func Index(n *yaml.Node) map[string]*yaml.Node {
 	return index
 }
 
-// Equal reports whether a and b hold the same value, however it is spelled.
+// Equal reports whether a and b have the same value, however it is written.
 func Equal(a, b *yaml.Node) bool {
 	a, b = Resolve(a), Resolve(b)
 	switch {
@@ -225,7 +225,7 @@ func Int(i int64) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagInt, Value: strconv.FormatInt(i, 10)}
 }
 
-// Map returns a new mapping of keys and values in turn.
+// Map returns a new mapping from alternating keys and values.
 func Map(pairs ...*yaml.Node) *yaml.Node {
 	return &yaml.Node{Kind: yaml.MappingNode, Tag: yaml.NodeTagMap, Content: pairs}
 }
@@ -245,9 +245,9 @@ func Describe(n *yaml.Node) string {
 	case Is(n, yaml.SequenceNode):
 		return "a list"
 	}
-	const most = 60
-	if text := []rune(Text(n)); len(text) > most {
-		return strconv.Quote(string(text[:most]) + "...")
+	const maxLength = 60
+	if text := []rune(Text(n)); len(text) > maxLength {
+		return strconv.Quote(string(text[:maxLength]) + "...")
 	}
 	return strconv.Quote(Text(n))
 }

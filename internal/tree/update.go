@@ -7,9 +7,9 @@ import (
 )
 
 // An Updater carries a change of value over to the nodes that the value was read
-// from, so that what did not change keeps its spelling and its unknown fields.
+// from, so that what did not change keeps its formatting and its unknown fields.
 type Updater struct {
-	// Related reports whether a list item that changed is an old one, edited.
+	// Related reports whether a list item that changed is an edited version of an old one.
 	Related func(before, after *yaml.Node) bool
 	// Renamed gives the new name of mapping keys that are renamed in place.
 	Renamed map[string]string
@@ -60,19 +60,19 @@ func (u Updater) mapping(original *yaml.Node, before map[string]*yaml.Node, afte
 
 func (u Updater) list(original *yaml.Node, before, after []*yaml.Node) *yaml.Node {
 	items := make([]*yaml.Node, len(after))
-	free := make([]int, len(before))
-	for i := range free {
-		free[i] = i
+	unmatched := make([]int, len(before))
+	for i := range unmatched {
+		unmatched[i] = i
 	}
 	for _, same := range []func(a, b *yaml.Node) bool{Equal, u.Related} {
 		for i, item := range after {
 			if items[i] != nil {
 				continue
 			}
-			if at := slices.IndexFunc(free, func(j int) bool { return same(before[j], item) }); at >= 0 {
-				items[i] = u.Update(Items(original)[free[at]], before[free[at]], item)
-				copy(free[1:], free[:at])
-				free = free[1:]
+			if at := slices.IndexFunc(unmatched, func(j int) bool { return same(before[j], item) }); at >= 0 {
+				items[i] = u.Update(Items(original)[unmatched[at]], before[unmatched[at]], item)
+				copy(unmatched[1:], unmatched[:at])
+				unmatched = unmatched[1:]
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// A Shorthand lets text stand for one or more items of a list.
+// A Shorthand lets a string be written in place of one or more items of a list.
 type Shorthand struct {
 	item  reflect.Type
 	doc   string
@@ -28,12 +28,12 @@ func Short[T any](doc string, parse func(string) ([]T, error)) Shorthand {
 }
 
 // Format says how closely a tree must follow its Go type. The zero Format
-// suits other people's manifests: it takes any scalar as text and skips
+// is for input manifests: it accepts any scalar as text and skips
 // unknown fields.
 type Format struct {
-	// KnownFields refuses unknown fields.
+	// KnownFields rejects unknown fields.
 	KnownFields bool
-	// QuotedNumbers refuses text that is typed as a number, a date or null.
+	// QuotedNumbers rejects text that YAML reads as a number, a date or null.
 	QuotedNumbers bool
 	Shorthands    []Shorthand
 }
@@ -51,8 +51,8 @@ func (f Format) shorthand(item reflect.Type) *Shorthand {
 	return nil
 }
 
-// Decode fills the value that target points to from n, and returns all that is
-// wrong with n. Paths in problems start with path.
+// Decode fills the value that target points to from n, and returns every
+// problem in n. Paths in problems start with path.
 func (f Format) Decode(n *yaml.Node, path tree.Path, target any) []tree.Problem {
 	d := decoder{format: f, path: slices.Clip(path)}
 	d.value(n, reflect.ValueOf(target).Elem())
@@ -66,7 +66,8 @@ type decoder struct {
 }
 
 func (d *decoder) fail(n *yaml.Node, format string, args ...any) {
-	d.problems = append(d.problems, tree.Problem{Path: slices.Clone(d.path), Line: n.Line, Message: fmt.Sprintf(format, args...)})
+	problem := tree.Problem{Path: slices.Clone(d.path), Line: n.Line, Message: fmt.Sprintf(format, args...)}
+	d.problems = append(d.problems, problem)
 }
 
 func (d *decoder) expect(n *yaml.Node, kind yaml.Kind, what string) bool {
@@ -80,8 +81,8 @@ func (d *decoder) mismatch(n *yaml.Node, what string) {
 	d.problems = append(d.problems, *tree.Mismatch(slices.Clone(d.path), n, what))
 }
 
-// below runs decode with step added to the path.
-func (d *decoder) below(step tree.Step, decode func()) {
+// withStep runs decode with step added to the path.
+func (d *decoder) withStep(step tree.Step, decode func()) {
 	d.path = append(d.path, step)
 	decode()
 	d.path = d.path[:len(d.path)-1]
@@ -132,7 +133,7 @@ func (d *decoder) entries(n *yaml.Node, decode func(key, value *yaml.Node)) {
 	seen := map[string]bool{}
 	for key, value := range tree.Entries(n) {
 		name := tree.Text(key)
-		d.below(tree.Step{Key: name}, func() {
+		d.withStep(tree.Step{Key: name}, func() {
 			if seen[name] {
 				d.problems = append(d.problems, *tree.Duplicate(slices.Clone(d.path), key))
 				return
@@ -163,7 +164,7 @@ func (d *decoder) list(n *yaml.Node, v reflect.Value) {
 	v.SetZero()
 	short := d.format.shorthand(v.Type().Elem())
 	for i, item := range n.Content {
-		d.below(tree.Step{Index: i, InList: true}, func() {
+		d.withStep(tree.Step{Index: i, InList: true}, func() {
 			item = tree.Resolve(item)
 			if short != nil && item.Kind == yaml.ScalarNode {
 				v.Set(reflect.AppendSlice(v, d.expand(item, short)))
@@ -175,7 +176,7 @@ func (d *decoder) list(n *yaml.Node, v reflect.Value) {
 	}
 }
 
-// expand reads a shorthand. Bad text gives one zero item, so that later items keep their numbers.
+// expand reads a shorthand. Bad text gives one zero item, so that later items keep their indexes.
 func (d *decoder) expand(n *yaml.Node, short *Shorthand) reflect.Value {
 	known := len(d.problems)
 	if text := d.text(n); len(d.problems) == known {

@@ -1,6 +1,6 @@
 // Package typed converts between YAML nodes and Go structs, by their json tags.
 //
-// It stands in for a library decoder because those stop at the first problem,
+// It replaces a library decoder because those stop at the first problem,
 // lose its line, and turn a label value such as yes into true.
 package typed
 

@@ -17,7 +17,7 @@ type Schema struct {
 	Additional any `json:"additionalProperties,omitempty"`
 }
 
-// Glossary adds to a Schema what the Go types cannot say.
+// Glossary adds to a Schema what the Go types cannot express.
 type Glossary struct {
 	// Docs describes the fields, by Type.field.
 	Docs map[string]string
@@ -25,7 +25,7 @@ type Glossary struct {
 	Enums map[reflect.Type][]string
 }
 
-// Schema describes the trees that a strict Decode takes for t.
+// Schema describes the trees that a strict Decode accepts for t.
 func (f Format) Schema(t reflect.Type, g Glossary) *Schema {
 	switch t.Kind() {
 	case reflect.Pointer:
@@ -50,7 +50,7 @@ func (f Format) Schema(t reflect.Type, g Glossary) *Schema {
 		}
 		return &Schema{Type: []string{"array", "null"}, Items: item}
 	case reflect.String:
-		// A bare true is taken as text.
+		// An unquoted true is accepted as text.
 		return &Schema{Type: []string{"string", "boolean"}, Enum: g.Enums[t]}
 	case reflect.Bool:
 		return &Schema{Type: []string{"boolean", "null"}}

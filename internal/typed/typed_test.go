@@ -64,7 +64,7 @@ func TestEveryProblemHasItsLineAndPath(t *testing.T) {
 	}
 }
 
-func TestTheZeroFormatTakesOtherPeoplesYAML(t *testing.T) {
+func TestTheZeroFormatAcceptsUnknownFieldsAndUnquotedNumbers(t *testing.T) {
 	if got, problems := decode(Format{}, "{name: 010, other: 1}"); got.Name != "010" || problems != nil {
 		t.Errorf("got %v, %v", got, problems)
 	}

@@ -1,4 +1,4 @@
-// Package validate collects what is wrong with values, and knows which ones the API server would reject.
+// Package validate collects problems with values, and checks for those that the API server would reject.
 package validate
 
 import (

@@ -14,7 +14,7 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// The values that Kubernetes takes for each of these types.
+// The values that Kubernetes accepts for each of these types.
 var (
 	Effects = []corev1.TaintEffect{
 		corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute,
