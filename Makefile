@@ -9,7 +9,7 @@ FUZZTIME  ?= 30s
 
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test example lint e2e acceptance bench fuzz image dist
+.PHONY: build test example lint e2e acceptance index bench fuzz image dist
 
 build:
 	$(GO_BUILD) -o bin/ .
@@ -34,6 +34,11 @@ e2e:
 acceptance: build
 	python3 ../shared/acceptance.py bin/podplace
 	python3 ../shared/scenarios.py bin/podplace explain
+	python3 e2e/reach.py bin/podplace
+
+# The second table needs the public CRDs' schemas in ../shared.
+index:
+	UPDATE=1 go test -count 1 -run '^TestGenerated' ./internal/catalog
 
 # Mike Farah's yq must be the first yq on PATH.
 bench: build

@@ -45,6 +45,8 @@ const (
 	UnsupportedField Code = finding.UnsupportedField
 	ReplacesDefaults Code = finding.ReplacesDefaults
 	UnknownKind      Code = finding.UnknownKind
+	Unreached        Code = finding.Unreached
+	InvalidField     Code = finding.InvalidField
 )
 
 // Checked is the code of the result in which the KRM function counts the pods.

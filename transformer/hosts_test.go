@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"sigs.k8s.io/kustomize/api/provider"
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -123,13 +124,12 @@ func TestTheKubernetesDecoderReadsShorthand(t *testing.T) {
 	if err := cmp.Or(err, kubernetes.Unmarshal(text, &got)); err != nil {
 		t.Fatal(err)
 	}
-	if diff := gocmp.Diff(want, got); diff != "" {
+	if diff := gocmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
 	}
 	var rule v1alpha1.Rule
 	for text, want := range map[string]string{
-		"tolerations: {add: ['a:Never']}": `add[0]: in "a:Never"`,
-		"nodeAffinity: {requires: [a]}":   "did you mean require?",
+		"tolerations: {add: ['a:Never']}": `add: in "a:Never"`, "nodeAffinity: {require: a}": "cannot unmarshal",
 	} {
 		if err := kubernetes.Unmarshal([]byte(text), &rule); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", text, err)

@@ -109,6 +109,22 @@ func TestAReleasedProgramKeepsWorking(t *testing.T) {
 	}
 }
 
+func TestReleasedTypesDecodeAsAnyOthers(t *testing.T) {
+	const text = `
+rules: [{Tolerations: {Add: [{key: a, value: 1}], note: mine}, nodeAffinity: {require: [{key: a, values: [8]}]}}]
+nodes: [{name: a, size: 3, labels: {gpu: true}, taints: [{key: a, timeAdded: "2024-01-01T00:00:00Z"}]}]
+`
+	var spec transformer.Spec
+	if err := kubernetes.Unmarshal([]byte(text), &spec); err != nil {
+		t.Fatal(err)
+	}
+	rule, node := spec.Rules[0], spec.Nodes[0]
+	if rule.Tolerations.Add[0].Value != "1" || rule.NodeAffinity.Require[0].Values[0] != "8" ||
+		node.Labels["gpu"] != "true" || node.Taints[0].TimeAdded.UTC().Year() != 2024 {
+		t.Errorf("got %+v", spec)
+	}
+}
+
 //nolint:staticcheck // Spec.Check is deprecated, and must still work.
 func TestReleasedMethodsKeepWorking(t *testing.T) {
 	spec := transformer.Spec{Rules: []transformer.Rule{{Preset: "none"}}}

@@ -6,7 +6,6 @@ package transformer
 import (
 	"bytes"
 	"math"
-	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -32,8 +31,8 @@ func ParseConfig(text []byte) (v1alpha1.Config, error) {
 // Transformer applies a config. Make one with New. It may be used from several goroutines.
 type Transformer struct {
 	// Warn, if set, is called with each warning of a Filter that succeeds.
-	Warn func(Finding)
-	spec *v1alpha1.Spec
+	Warn   func(Finding)
+	config *pipeline.Config
 }
 
 // New checks a config's Spec and returns its Transformer. The config must not be changed afterwards.
@@ -41,14 +40,14 @@ func New(c v1alpha1.Config) (*Transformer, error) {
 	if err := config.Check(c.Spec).Err(); err != nil {
 		return nil, err
 	}
-	return &Transformer{spec: &c.Spec}, nil
+	return &Transformer{config: pipeline.Compile(c.Spec)}, nil
 }
 
 // Filter returns the resources with the rules applied. It changes none of its
 // arguments: an edited resource is a copy, with its aliases written out.
 // For a caller that ignores what a filter returns, use InPlace.
 func (t *Transformer) Filter(resources []*yaml.RNode) ([]*yaml.RNode, error) {
-	return t.filter(resources)
+	return t.filter(resources, false)
 }
 
 // InPlace returns a filter that edits the resources which it is given, as
@@ -59,11 +58,7 @@ func (t *Transformer) Filter(resources []*yaml.RNode) ([]*yaml.RNode, error) {
 // and so that their CRDs and kustomizations count.
 func (t *Transformer) InPlace() kio.Filter {
 	return kio.FilterFunc(func(resources []*yaml.RNode) ([]*yaml.RNode, error) {
-		var ignore []Code
-		if len(resources) == 1 {
-			ignore = append(ignore, UnmatchedRule)
-		}
-		edited, err := t.filter(resources, ignore...)
+		edited, err := t.filter(resources, len(resources) == 1)
 		for i, r := range edited {
 			if r != resources[i] {
 				*resources[i].YNode() = *r.YNode()
@@ -74,12 +69,11 @@ func (t *Transformer) InPlace() kio.Filter {
 	})
 }
 
-func (t *Transformer) filter(resources []*yaml.RNode, ignore ...Code) ([]*yaml.RNode, error) {
-	if t == nil || t.spec == nil {
+func (t *Transformer) filter(resources []*yaml.RNode, partial bool) ([]*yaml.RNode, error) {
+	if t == nil || t.config == nil {
 		return nil, Findings{finding.New(InvalidConfig, "the Transformer has no config; make it with transformer.New")}
 	}
-	job := pipeline.Job{Spec: *t.spec, Documents: source.NodeDocuments(resources), Edit: true}
-	job.Spec.Ignore = slices.Concat(job.Spec.Ignore, ignore)
+	job := pipeline.Job{Config: t.config, Partial: partial, Documents: source.NodeDocuments(resources), Edit: true}
 	result := pipeline.Run(job)
 	if err := result.Findings.Err(); err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func TestEveryEntryCanBeLookedUpAndNamesItsSource(t *testing.T) {
 			t.Errorf("%s.%s has no source", e.Kind.Kind, e.Group)
 		}
 		if strings.Contains(e.Group+e.Kind.Kind, "*") {
-			if !c.IsLookAlike(strings.Replace(e.Group, "*", "any", 1), strings.Replace(e.Kind.Kind, "*", "Any", 1)) {
+			if !IsLookAlike(strings.Replace(e.Group, "*", "any", 1), strings.Replace(e.Kind.Kind, "*", "Any", 1)) {
 				t.Errorf("%s.%s is not a look-alike", e.Kind.Kind, e.Group)
 			}
 			continue
@@ -35,15 +35,22 @@ func TestEveryEntryCanBeLookedUpAndNamesItsSource(t *testing.T) {
 }
 
 func TestTheDocsListEveryKind(t *testing.T) {
-	const path, marker = "../../docs/kinds.md", "<!-- The rest is generated: UPDATE=1 go test ./internal/catalog -->\n"
+	const (
+		path   = "../../docs/catalog.md"
+		marker = "<!-- The rest is generated: UPDATE=1 go test ./internal/catalog -->\n"
+	)
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var rows, lookAlikes []string
+	var rows, installers, lookAlikes []string
 	kinds := map[groupKind]bool{}
 	for _, e := range New(nil, nil, nil).All() {
-		if len(e.Components) == 0 {
+		if len(e.Components) == 0 && len(e.Installs) > 0 {
+			installers = append(installers, "`"+e.Kind.Kind+"."+e.Group+"`")
+			continue
+		}
+		if e.IsLookAlike() {
 			lookAlikes = append(lookAlikes, "`"+strings.TrimSuffix(e.Kind.Kind+"."+e.Group, ".")+"`")
 			continue
 		}
@@ -57,8 +64,26 @@ func TestTheDocsListEveryKind(t *testing.T) {
 	}
 	slices.Sort(rows)
 	slices.Sort(lookAlikes)
+	slices.Sort(installers)
 	head, _, _ := strings.Cut(string(page), marker)
-	testenv.Golden(t, path, fmt.Sprintf("%s%s\nThe catalog has %d kinds.\n\n| Group | Kind | Components |\n|---|---|---|\n%s\n## Look-alikes\n\n"+
-		"These hold fields that choose nodes or describe other resources' pods. They are never edited and never reported.\n\n%s\n",
-		head, marker, len(kinds), strings.Join(rows, ""), strings.Join(lookAlikes, ", ")))
+	testenv.Golden(t, path, head+marker+fmt.Sprintf(`
+## Kinds with pods
+
+The catalog has %d kinds.
+
+| Group | Kind | Components |
+|---|---|---|
+%s
+## Installers
+
+These %d install other manifests, and draw [unreached](reach.md#installers).
+
+%s
+
+## Look-alikes
+
+These hold fields that choose nodes or describe other resources' pods. They are never edited and never reported.
+
+%s
+`, len(kinds), strings.Join(rows, ""), len(installers), strings.Join(installers, ", "), strings.Join(lookAlikes, ", ")))
 }

@@ -10,40 +10,6 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// A part is a Component with its paths parsed and its shorthands expanded.
-type part struct {
-	component        *v1alpha1.Component
-	root, nameFrom   tree.Path
-	when             []condition
-	fields, inherits placement.ByField[tree.Path]
-}
-
-// A condition is one entry of a component's when.
-type condition struct {
-	path    tree.Path
-	value   *string
-	negated bool
-	// switches says that the component goes when the path does, as no other of its name takes its place.
-	switches bool
-}
-
-// ownPaths returns the keys of a component that give each field's path.
-func ownPaths(c *v1alpha1.Component) placement.ByField[*string] {
-	return placement.ByField[*string]{
-		placement.Tolerations:  &c.Tolerations,
-		placement.NodeSelector: &c.NodeSelector,
-		placement.NodeAffinity: &c.NodeAffinity,
-	}
-}
-
-func inheritedPaths(p *v1alpha1.Paths) placement.ByField[string] {
-	return placement.ByField[string]{
-		placement.Tolerations:  p.Tolerations,
-		placement.NodeSelector: p.NodeSelector,
-		placement.NodeAffinity: p.NodeAffinity,
-	}
-}
-
 type compiler struct {
 	check *validate.Checker
 	// builtin says that the entry's pod specs are Kubernetes' own, and so have every field.
@@ -64,7 +30,7 @@ func (c compiler) entry(at tree.Path, kind v1alpha1.Kind) *Entry {
 		c.check.Fail(at, "an entry needs a kind")
 	case strings.Contains(kind.Group, "/"):
 		c.check.Fail(at.Key("group"), "give the group without a version; versions go in versions")
-	case strings.Contains(kind.Group+kind.Kind, "*") && len(kind.Components) > 0:
+	case strings.Contains(kind.Group+kind.Kind, "*") && len(kind.Components)+len(kind.Installs) > 0:
 		c.check.Fail(at, "only an entry with no components may have a * in its group or kind")
 	}
 	e := &Entry{Kind: kind, Builtin: c.builtin, EmbeddedPath: c.path(at, kind.Embedded, "embedded")}
@@ -73,6 +39,9 @@ func (c compiler) entry(at tree.Path, kind v1alpha1.Kind) *Entry {
 	}
 	for i := range kind.Components {
 		e.parts = append(e.parts, c.part(at.Key("components").Item(i), &kind.Components[i]))
+	}
+	for i, installs := range kind.Installs {
+		e.installs = append(e.installs, c.installs(at.Key("installs").Item(i), installs))
 	}
 	markSwitches(e.parts)
 	c.checkOverlap(at, e.parts)
@@ -100,17 +69,6 @@ func (c compiler) checkOverlap(at tree.Path, parts []part) {
 	}
 }
 
-func markSwitches(parts []part) {
-	for _, p := range parts {
-		for i, w := range p.when {
-			p.when[i].switches = !w.negated && !slices.ContainsFunc(parts, func(other part) bool {
-				return other.component.Name == p.component.Name &&
-					slices.Contains(other.component.When, "!"+p.component.When[i])
-			})
-		}
-	}
-}
-
 // path parses the optional path in the field that keys lead to.
 func (c compiler) path(at tree.Path, text string, keys ...string) tree.Path {
 	if text == "" {
@@ -123,62 +81,14 @@ func (c compiler) path(at tree.Path, text string, keys ...string) tree.Path {
 	return path
 }
 
-func (c compiler) part(at tree.Path, component *v1alpha1.Component) part {
-	p := part{component: component}
-	p.root, p.nameFrom = c.path(at, component.Root, "root"), c.path(at, component.NameFrom, "nameFrom")
-	base := c.path(at, component.PodFields, "podFields")
-	if component.PodSpec != "" {
-		if base != nil || p.root != nil {
-			c.check.Fail(at.Key("podSpec"), "podSpec stands for root and podFields; give it or them")
-		}
-		base = c.path(at, component.PodSpec, "podSpec")
-		p.root = base
-	}
-	own := ownPaths(component)
-	var fieldNames []string
-	for _, f := range placement.Fields {
-		fieldNames = append(fieldNames, f.String())
-		p.fields[f] = c.path(at, *own[f], f.String())
-		if p.fields[f] == nil && base != nil && (f.Common() || c.builtin) {
-			p.fields[f] = base.Join(f.Path()...)
-		}
-		if last := len(p.fields[f]) - 1; last >= 0 && p.fields[f][last].Each {
-			c.check.Fail(at.Key(f.String()), "the path must end at the field itself, without [] or *")
-		}
-		if component.Inherits != nil {
-			p.inherits[f] = c.path(at, inheritedPaths(component.Inherits)[f], "inherits", f.String())
+func (c compiler) paths(at tree.Path, texts []string, key string) []tree.Path {
+	var paths []tree.Path
+	for i, text := range texts {
+		if path := c.path(at.Key(key).Item(i), text); path != nil {
+			paths = append(paths, path)
 		}
 	}
-	for i, name := range component.Hides {
-		validate.OneOf(c.check, at.Key("hides").Item(i), "a field", name, fieldNames)
-	}
-	for _, text := range component.When {
-		p.when = append(p.when, c.condition(at, text))
-	}
-	c.values(at.Key("defaults"), component.Defaults)
-	c.values(at.Key("always"), component.Always)
-	c.bindWildcards(at, &p)
-	return p
-}
-
-// bindWildcards gives p a root if its paths have wildcards, and checks that the root has them all.
-func (c compiler) bindWildcards(at tree.Path, p *part) {
-	paths := slices.Concat(p.fields[:], p.inherits[:], []tree.Path{p.nameFrom})
-	for _, w := range p.when {
-		paths = append(paths, w.path)
-	}
-	implied := p.root == nil
-	for _, path := range paths {
-		if prefix := throughLastWildcard(path); implied && len(prefix) > len(p.root) {
-			p.root = prefix
-		}
-	}
-	for _, path := range paths {
-		if !p.root.HasPrefix(throughLastWildcard(path)) {
-			c.check.Fail(at, "%s and %s do not repeat over the same items; give each a component of its own",
-				path, p.root)
-		}
-	}
+	return paths
 }
 
 func throughLastWildcard(path tree.Path) tree.Path {
@@ -188,29 +98,4 @@ func throughLastWildcard(path tree.Path) tree.Path {
 		}
 	}
 	return nil
-}
-
-func (c compiler) condition(at tree.Path, text string) condition {
-	var w condition
-	text, w.negated = strings.CutPrefix(text, "!")
-	if path, value, compares := strings.Cut(text, "="); compares {
-		path, differs := strings.CutSuffix(path, "!")
-		text, w.value, w.negated = path, &value, w.negated != differs
-	}
-	w.path = c.path(at, text, "when")
-	if text == "" {
-		c.check.Fail(at.Key("when"), "a condition needs a path")
-	}
-	return w
-}
-
-func (c compiler) values(at tree.Path, v *v1alpha1.Values) {
-	if v == nil {
-		return
-	}
-	for i, t := range v.Tolerations {
-		c.check.Toleration(at.Key("tolerations").Item(i), t)
-	}
-	c.check.Labels(at.Key("nodeSelector"), v.NodeSelector)
-	c.check.Affinity(at.Key("nodeAffinity"), v.NodeAffinity)
 }

@@ -3,11 +3,14 @@ package catalog
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/infer"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -20,6 +23,9 @@ type CRD struct {
 	clusterScoped bool
 	// Versions are the served versions that have a schema.
 	Versions []Version
+
+	once    sync.Once
+	entries []*Entry
 }
 
 // Version is one version of a CRD.
@@ -47,7 +53,8 @@ func readCRD(resource *yaml.Node) *CRD {
 		clusterScoped: tree.Text(tree.Get(spec, "scope")) == "Cluster",
 	}
 	for _, v := range tree.Items(tree.Get(spec, "versions")) {
-		if schema := tree.Get(v, "schema", "openAPIV3Schema"); schema != nil && tree.Text(tree.Get(v, "served")) != "false" {
+		schema := tree.Get(v, "schema", "openAPIV3Schema")
+		if schema != nil && tree.Text(tree.Get(v, "served")) != "false" {
 			crd.Versions = append(crd.Versions, Version{tree.Text(tree.Get(v, "name")), schema})
 		}
 	}
@@ -76,47 +83,63 @@ func (v Version) Field(path tree.Path) (schema *yaml.Node, kept bool) {
 			next = tree.Get(schema, "additionalProperties")
 		}
 		if !tree.Is(next, yaml.MappingNode) {
-			return nil, tree.Text(next) == "true" || tree.Text(tree.Get(schema, "x-kubernetes-preserve-unknown-fields")) == "true"
+			freeForm := tree.Text(tree.Get(schema, "x-kubernetes-preserve-unknown-fields")) == "true"
+			return nil, freeForm || tree.Text(next) == "true"
 		}
 		schema = next
 	}
 	return schema, true
 }
 
-// Kinds derives catalog entries from the schemas: one, unless the versions differ.
+// Kinds infers catalog entries from the schemas: one, unless the versions differ.
 func (c *CRD) Kinds() []v1alpha1.Kind {
-	var kinds []v1alpha1.Kind
-	for _, v := range c.Versions {
-		components := (&deriver{fromSchema: true}).derive(example(v.Schema))
-		if i := slices.IndexFunc(kinds, func(k v1alpha1.Kind) bool { return reflect.DeepEqual(k.Components, components) }); i >= 0 {
-			kinds[i].Versions = append(kinds[i].Versions, v.Name)
-		} else {
-			kinds = append(kinds, v1alpha1.Kind{Group: c.Group, Kind: c.Kind, Versions: []string{v.Name}, ClusterScoped: c.clusterScoped, Components: components})
-		}
-	}
-	if len(kinds) == 1 {
+	kinds := c.kindsByVersion()
+	if len(kinds) == 1 && len(kinds[0].Versions) == len(c.Versions) {
 		kinds[0].Versions = nil
 	}
-	return slices.DeleteFunc(kinds, func(k v1alpha1.Kind) bool { return len(k.Components) == 0 })
+	for i := range kinds {
+		if selectsNodesToActOn(c.Group, c.Kind) {
+			kinds[i].Components = withoutSelectors(kinds[i].Components)
+		}
+	}
+	return kinds
 }
 
-// anyKey stands in an example for every key of a map.
-var anyKey = tree.String("*")
+func (c *CRD) kindsByVersion() []v1alpha1.Kind {
+	var kinds []v1alpha1.Kind
+	for _, v := range c.Versions {
+		components := infer.FromOpenAPI(v.Schema).Components()
+		i := slices.IndexFunc(kinds, func(k v1alpha1.Kind) bool { return reflect.DeepEqual(k.Components, components) })
+		if i >= 0 {
+			kinds[i].Versions = append(kinds[i].Versions, v.Name)
+		} else if components != nil {
+			kinds = append(kinds, v1alpha1.Kind{
+				Group: c.Group, Kind: c.Kind, Versions: []string{v.Name}, ClusterScoped: c.clusterScoped,
+				Components: components,
+			})
+		}
+	}
+	return kinds
+}
 
-// example returns a resource that has every field of a schema, for a deriver to read.
-func example(schema *yaml.Node) *yaml.Node {
-	if items := tree.Get(schema, "items"); items != nil {
-		return tree.List(example(items))
+// Entry returns the inferred entry for a version, or nil if its schema shows no pods.
+func (c *CRD) Entry(version string) *Entry {
+	c.once.Do(func() {
+		for _, kind := range c.Kinds() {
+			// Odd keys in a schema can give paths that overlap.
+			var check validate.Checker
+			if e := (compiler{check: &check}).entry(nil, kind); len(check.Problems) == 0 {
+				c.entries = append(c.entries, e)
+			}
+		}
+	})
+	if i := slices.IndexFunc(c.entries, func(e *Entry) bool { return e.IsFor(version) }); i >= 0 && c.Has(version) {
+		return c.entries[i]
 	}
-	n := tree.Map()
-	for key, property := range tree.Entries(tree.Get(schema, "properties")) {
-		n.Content = append(n.Content, key, example(property))
-	}
-	if values := tree.Get(schema, "additionalProperties"); values != nil {
-		n.Content = append(n.Content, anyKey, example(values))
-	}
-	if kind := tree.Text(tree.Get(schema, "type")); kind != "object" && kind != "" {
-		return tree.String("")
-	}
-	return n
+	return nil
+}
+
+// Has reports whether the CRD has a schema for the version.
+func (c *CRD) Has(version string) bool {
+	return slices.ContainsFunc(c.Versions, func(v Version) bool { return v.Name == version })
 }

@@ -1,7 +1,8 @@
 package catalog
 
 import (
-	"strconv"
+	"cmp"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -10,7 +11,7 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// An Instance is one occurrence of a component in a resource.
+// An Instance is one occurrence of a component in a resource. Its paths have no wildcards.
 type Instance struct {
 	Component *v1alpha1.Component
 	// Name is what nameFrom gives, or else the component's name.
@@ -18,41 +19,80 @@ type Instance struct {
 	// Root is the path of the mapping whose presence makes the instance exist, and Node that mapping. Both may be nil.
 	Root tree.Path
 	Node *yaml.Node
-	// Fields and Inherited are nil for a field that the component lacks.
-	Fields, Inherited placement.ByField[tree.Path]
+	// Fields is nil for a field that the component lacks.
+	Fields placement.ByField[tree.Path]
 	// Keep is how many steps of each field's path must never be pruned.
 	Keep placement.ByField[int]
+	// Inherits has the paths of each level of inheritance, the nearest first.
+	Inherits []placement.ByField[tree.Path]
+	// Callers has the Fields of each instance that calls this one.
+	Callers []placement.ByField[tree.Path]
+	// DefaultsUntil and Replaces are the paths in the component's keys of those names.
+	DefaultsUntil tree.Path
+	Replaces      []tree.Path
+	// Parent is nil unless the instance may inherit from another resource.
+	Parent *Parent
 	// Problem is what is wrong with the way to Root.
 	Problem *tree.Problem
 }
 
-// Instances returns the components found in a resource, or of its embedded document.
+// Parent says which resource an instance inherits from.
+type Parent struct {
+	// Name is "" if any resource of the kind will do.
+	Name    string
+	Section tree.Path
+}
+
+// Instances returns the components found in a resource, or in its embedded document.
+// One that inherits from another comes after it.
 func (e *Entry) Instances(document *yaml.Node) []Instance {
-	var instances []Instance
+	var (
+		instances []Instance
+		calls     []calledBy
+	)
 	for i := range e.parts {
 		p := &e.parts[i]
 		for _, root := range tree.Match(document, p.root) {
-			if in, exists := p.instance(document, root); exists {
-				for _, f := range placement.Fields {
-					if e.EmbeddedPath == nil {
-						in.Keep[f] = max(in.Keep[f], min(1, len(in.Fields[f])-1))
-					}
-				}
-				instances = append(instances, in)
+			in, exists := p.instance(document, root)
+			if !exists {
+				continue
 			}
+			for _, f := range placement.Fields {
+				if e.EmbeddedPath == nil {
+					in.Keep[f] = max(in.Keep[f], min(1, len(in.Fields[f])-1))
+				}
+			}
+			if p.calledBy != nil {
+				calls = append(calls, calledBy{len(instances), p.calledBy})
+			}
+			instances = append(instances, in)
 		}
+	}
+	return withCallers(instances, calls, document)
+}
+
+// Patterns returns each component with its root as the catalog has it, wildcards and all.
+func (e *Entry) Patterns() []Instance {
+	instances := make([]Instance, len(e.parts))
+	for i, p := range e.parts {
+		instances[i] = Instance{Component: p.component, Name: p.component.Name, Root: p.root, Fields: p.fields}
 	}
 	return instances
 }
 
-// Patterns returns each component with its paths as the catalog has them, wildcards and all.
-func (e *Entry) Patterns() []Instance {
-	instances := make([]Instance, len(e.parts))
-	for i, p := range e.parts {
-		instances[i] = Instance{Component: p.component, Name: p.component.Name, Root: p.root}
-		instances[i].Fields, instances[i].Inherited = p.fields, p.inherits
+// bind fills in a path's wildcards as root does.
+func bind(root, path tree.Path) tree.Path {
+	if n := len(throughLastWildcard(path)); n > 0 && n <= len(root) {
+		return root[:n].Join(path[n:]...)
 	}
-	return instances
+	return path
+}
+
+func bindFields(root tree.Path, paths placement.ByField[tree.Path]) placement.ByField[tree.Path] {
+	for f, path := range paths {
+		paths[f] = bind(root, path)
+	}
+	return paths
 }
 
 func (p *part) instance(document *yaml.Node, root tree.Path) (Instance, bool) {
@@ -67,54 +107,56 @@ func (p *part) instance(document *yaml.Node, root tree.Path) (Instance, bool) {
 			in.Problem = tree.Mismatch(root, in.Node, "a mapping")
 		}
 	}
-	// bind fills in a path's wildcards as root does.
-	bind := func(path tree.Path) tree.Path {
-		if n := len(throughLastWildcard(path)); n > 0 && n <= len(root) {
-			return root[:n].Join(path[n:]...)
-		}
-		return path
+	if slices.ContainsFunc(p.when, func(w condition) bool { return !w.holds(document, root) }) {
+		return in, false
 	}
-	switches := []tree.Path{root}
-	for _, w := range p.when {
-		if !w.holds(document, bind(w.path)) {
-			return in, false
-		}
-		if w.switches {
-			switches = append(switches, bind(w.path))
-		}
+	in.Fields, in.DefaultsUntil = bindFields(root, p.fields), bind(root, p.defaultsUntil)
+	in.Name, in.Parent = cmp.Or(nameAt(document, root, p.nameFrom), in.Name), p.parentOf(document, root)
+	for f, path := range in.Fields {
+		in.Keep[f] = p.keep(root, path)
 	}
-	for _, f := range placement.Fields {
-		in.Fields[f], in.Inherited[f] = bind(p.fields[f]), bind(p.inherits[f])
-		for _, s := range switches {
-			if len(s) < len(in.Fields[f]) && in.Fields[f].HasPrefix(s) {
-				in.Keep[f] = max(in.Keep[f], len(s))
-			}
-		}
+	for _, level := range p.inherits {
+		in.Inherits = append(in.Inherits, bindFields(root, level))
 	}
-	if from := bind(p.nameFrom); from != nil {
-		name, _ := tree.Lookup(document, from)
-		if p.nameFrom[len(from)-1].Each {
-			name = tree.String(from[len(from)-1].Key)
-		}
-		if tree.Text(name) != "" {
-			in.Name = tree.Text(name)
-		}
+	for _, path := range p.replaces {
+		in.Replaces = append(in.Replaces, bind(root, path))
 	}
 	return in, true
 }
 
-func (w condition) holds(document *yaml.Node, path tree.Path) bool {
+// keep returns how many steps of a field's path lead to a mapping that switches the component on.
+func (p *part) keep(root, field tree.Path) int {
+	steps := 0
+	note := func(path tree.Path) {
+		if len(path) < len(field) && field.HasPrefix(path) {
+			steps = max(steps, len(path))
+		}
+	}
+	note(root)
+	for _, w := range p.when {
+		if w.switches {
+			note(bind(root, w.path))
+		}
+	}
+	return steps
+}
+
+// nameAt returns the text at a path, which may be nil, or the map key if the path ends in *.
+func nameAt(document *yaml.Node, root, pattern tree.Path) string {
+	path := bind(root, pattern)
+	if path == nil {
+		return ""
+	}
+	if pattern[len(path)-1].Each {
+		return path[len(path)-1].Key
+	}
 	n, _ := tree.Lookup(document, path)
-	if tree.IsNull(n) {
-		return w.negated
+	return tree.Text(n)
+}
+
+func (p *part) parentOf(document *yaml.Node, root tree.Path) *Parent {
+	if p.component.Parent == nil || p.parent.until != nil && tree.Has(document, bind(root, p.parent.until)) {
+		return nil
 	}
-	text := n.Value
-	// As for kubectl, a bare no or False is false.
-	if b := false; n.Kind == yaml.ScalarNode && n.Style == 0 && n.Decode(&b) == nil {
-		text = strconv.FormatBool(b)
-	}
-	if w.value != nil {
-		return (text == *w.value) != w.negated
-	}
-	return (text != "false") != w.negated
+	return &Parent{cmp.Or(nameAt(document, root, p.parent.nameFrom), p.component.Parent.Name), p.parent.section}
 }

@@ -62,22 +62,23 @@ func hasShape(schema *yaml.Node, f placement.Field) bool {
 	}
 }
 
-// checkVersion holds an entry's paths against a schema, and returns how many it could check and how many not.
+// checkVersion compares an entry's paths with a schema, and returns how many it could check and how many not.
 func checkVersion(t *testing.T, e *Entry, v Version) (checked, schemaless int) {
 	t.Helper()
 	for _, p := range e.parts {
 		where := fmt.Sprintf("%s.%s %s, component %q", e.Kind.Kind, e.Group, v.Name, p.component.Name)
-		others := []tree.Path{p.root, p.nameFrom}
-		for _, w := range p.when {
-			others = append(others, w.path)
-		}
+		others := slices.Concat([]tree.Path{p.root, p.nameFrom, p.defaultsUntil}, conditionPaths(p.when), p.replaces)
 		for _, path := range others {
 			if _, kept := v.Field(path); !kept {
 				t.Errorf("%s: the schema lacks %s", where, path)
 			}
 		}
 		for _, f := range placement.Fields {
-			for _, path := range slices.DeleteFunc([]tree.Path{p.fields[f], p.inherits[f]}, func(path tree.Path) bool { return path == nil }) {
+			paths := []tree.Path{p.fields[f]}
+			for _, level := range p.inherits {
+				paths = append(paths, level[f])
+			}
+			for _, path := range slices.DeleteFunc(paths, func(path tree.Path) bool { return path == nil }) {
 				switch schema, kept := v.Field(path); {
 				case !kept:
 					t.Errorf("%s: the schema lacks %s", where, path)
@@ -94,8 +95,31 @@ func checkVersion(t *testing.T, e *Entry, v Version) (checked, schemaless int) {
 	return checked, schemaless
 }
 
+// checkPruned checks the shape of each field that a pruned schema has. It may lack others, being older than the entry.
+func checkPruned(t *testing.T, e *Entry, crd *CRD) (checked, schemaless int) {
+	t.Helper()
+	for _, v := range crd.Versions {
+		for _, p := range e.parts {
+			for _, f := range placement.Fields {
+				if !e.IsFor(v.Name) || p.fields[f] == nil {
+					continue
+				}
+				switch schema, _ := v.Field(p.fields[f]); {
+				case schema == nil || strings.HasSuffix(tree.Text(tree.Get(schema, "x-shape")), "-untyped"):
+					schemaless++
+				case hasShape(schema, f) == (TextFormat(p.component, f) != nil):
+					t.Errorf("%s.%s %s: %s is not shaped like %s", e.Kind.Kind, e.Group, v.Name, p.fields[f], f)
+				default:
+					checked++
+				}
+			}
+		}
+	}
+	return checked, schemaless
+}
+
 func TestPathsAndShapesAgreeWithTheRealCRDs(t *testing.T) {
-	find := realCRDs(t)
+	find, pruned := realCRDs(t), publicCRDs(t)
 	var unchecked strings.Builder
 	total := 0
 	for _, e := range New(nil, nil, nil).All() {
@@ -114,9 +138,12 @@ func TestPathsAndShapesAgreeWithTheRealCRDs(t *testing.T) {
 				}
 			}
 		}
+		if p, ok := pruned[groupKind{e.Group, strings.ToLower(e.Kind.Kind)}]; ok && checked+schemaless == 0 {
+			checked, schemaless = checkPruned(t, e, p.crd)
+		}
 		name := strings.Join(slices.Concat([]string{strings.TrimSuffix(e.Kind.Kind+"."+e.Group, ".")}, strings.Fields(e.Name), e.Versions), " ")
 		if total += checked; schemaless > 0 {
-			fmt.Fprintf(&unchecked, "%s: %d of %d paths lie where the schema takes any field\n", name, schemaless, checked+schemaless)
+			fmt.Fprintf(&unchecked, "%s: %d of %d paths lie where the schema takes any field, or was pruned\n", name, schemaless, checked+schemaless)
 		} else if checked == 0 && slices.ContainsFunc(e.parts, func(p part) bool { return slices.Concat(p.fields[:]...) != nil }) {
 			fmt.Fprintf(&unchecked, "%s: no CRD\n", name)
 		}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/function"
 	"podplace.dev/podplace/internal/manifest"
@@ -39,6 +38,8 @@ type program struct {
 	maxInput mebibytes
 	// started says that the command line was understood.
 	started bool
+	// listAll prints every warning, and does not count the like ones.
+	listAll bool
 }
 
 // Main runs the process's command line and returns its exit code. With no command it is the KRM function.
@@ -110,8 +111,6 @@ ResourceList from standard input and writes one to standard output.`,
 }
 
 func (p *program) runFunction() error {
-	// Waiting for a pipe leaves the other cores idle.
-	catalog.Preload()
 	input, err := p.reader().Stream(source.Stdin, finding.InvalidInput)
 	if err != nil {
 		return err
@@ -138,6 +137,9 @@ func (p *program) printf(format string, args ...any) {
 
 // printFindings writes the warnings and errors to standard error.
 func (p *program) printFindings(findings finding.List) {
+	if !p.listAll {
+		findings = findings.Summarized()
+	}
 	out := bufio.NewWriter(p.stderr)
 	for _, f := range findings {
 		if f.Severity != finding.Info {

@@ -18,11 +18,11 @@ func (p *program) explainCommand() *cobra.Command {
 		Short: "Show each pod's placement, and what each rule does to it",
 		Long: `Explain shows, for each pod, where it is, its placement, and what each rule does
 to it or why the rule does not apply. With no rules it is an inventory. It ends
-with the targets that matched nothing, and the kinds that podplace does not know.
-It changes no file, and exits with 2 where rewrite would.`,
+with the targets that matched nothing, and the kinds that podplace does not
+know. It changes no file, and exits with 2 where rewrite would.`,
 		Example: `  podplace explain manifests/
   podplace explain -c placement.yaml manifests/
-  helm template ./chart | podplace explain --tolerate gpu --target-name web -o json`,
+  helm template ./chart | podplace explain --tolerate gpu -o json`,
 	}
 	format := addOutputFlag(cmd, []string{"text", "json"})
 	flags := addRuleFlags(cmd)
@@ -39,13 +39,15 @@ func (p *program) explain(flags *ruleFlags, paths []string, format string) error
 	if err != nil {
 		return err
 	}
-	job := pipeline.Job{Spec: spec, Documents: source.Documents(files...), Steps: true}
-	items, result := collect(p, job, explain.Read)
+	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...), Steps: true}
+	reader := explain.Reader{FromFlags: len(flags.configs) == 0}
+	items, result := collect(p, job, reader.Read)
+	p.listAll = true
 	// Bad input would leave pods out. Any other error is what the user wants explained.
 	if result.Findings.Has(finding.InvalidInput) {
 		return result.Findings
 	}
-	explanation := explain.New(items, spec.Rules, len(flags.configs) == 0)
+	explanation := reader.Explain(job.Config.Engine, items)
 	if format == "json" {
 		err = explanation.WriteJSON(p.stdout)
 	} else {

@@ -80,7 +80,7 @@ func (p *program) judge(flags *ruleFlags, asked questionFlags, paths []string) (
 	}
 	// Here a pod that fits no node is an answer, and not an error.
 	spec.Nodes = nil
-	pods, result := collect(p, pipeline.Job{Spec: spec, Documents: source.Documents(files...)}, fit.Pods)
+	pods, result := collect(p, pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...)}, fit.Pods)
 	if err := p.report(flags, result); err != nil {
 		return fit.Answer{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -13,6 +14,7 @@ import (
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/typed"
 	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -27,7 +29,8 @@ func (p *program) kindsCommand() *cobra.Command {
 		Use:   "kinds [KIND]",
 		Short: "Show the kinds that podplace knows, and where their placement is",
 		Long: `Kinds lists the kinds that podplace knows, with their components. For one KIND,
-or KIND.GROUP, it prints the catalog's entries, in the format of spec.kinds.`,
+or KIND.GROUP, it prints the catalog's entries, in the format of spec.kinds, or
+those that were inferred from the kind's public CRD.`,
 		Example: `  podplace kinds
   podplace kinds NodeFeatureDiscovery
   podplace kinds --from-crd widgets.example.com.yaml`,
@@ -58,7 +61,7 @@ or KIND.GROUP, it prints the catalog's entries, in the format of spec.kinds.`,
 func kindNames(entries []*catalog.Entry) []string {
 	var names []string
 	for _, e := range entries {
-		if len(e.Components) > 0 {
+		if !e.IsLookAlike() {
 			names = append(names, e.Kind.Kind)
 		}
 	}
@@ -66,31 +69,33 @@ func kindNames(entries []*catalog.Entry) []string {
 	return slices.Compact(names)
 }
 
+// listKinds prints a row for each kind, with the components of all its versions.
 func listKinds(w io.Writer, entries []*catalog.Entry) error {
-	var rows []string
+	components := map[string][]string{}
 	for _, e := range entries {
-		if len(e.Components) > 0 {
-			cells := []string{
-				strings.TrimSpace(e.Kind.Kind + " " + e.Name),
-				cmp.Or(e.Group, "(core)"),
-				cmp.Or(strings.Join(e.ComponentNames(), ", "), "-"),
-			}
-			for i := range cells {
-				cells[i] = finding.Printable(cells[i])
-			}
-			rows = append(rows, strings.Join(cells, "\t")+"\n")
+		if e.IsLookAlike() {
+			continue
+		}
+		row := finding.Printable(strings.TrimSpace(e.Kind.Kind+" "+e.Name)) + "\t" + finding.Printable(cmp.Or(e.Group, "(core)"))
+		if components[row] = append(components[row], e.ComponentNames()...); len(e.Installs) > 0 {
+			components[row] = append(components[row], "(installs others)")
 		}
 	}
-	slices.Sort(rows)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	// Flush reports any error.
-	_, _ = io.WriteString(table, "KIND\tGROUP\tCOMPONENTS\n"+strings.Join(slices.Compact(rows), ""))
+	_, _ = io.WriteString(table, "KIND\tGROUP\tCOMPONENTS\n")
+	for _, row := range slices.Sorted(maps.Keys(components)) {
+		names := cmp.Or(strings.Join(seq.Unique(components[row]), ", "), "-")
+		_, _ = io.WriteString(table, row+"\t"+finding.Printable(names)+"\n")
+	}
 	return table.Flush()
 }
 
 func isNamed(k v1alpha1.Kind, name string) bool {
 	return strings.EqualFold(k.Kind, name) || strings.EqualFold(k.Kind+"."+k.Group, name)
 }
+
+const checkFirst = "# A schema shows where fields are, not what they do. Check the operator's defaults before you add this.\n"
 
 func showKind(w io.Writer, entries []*catalog.Entry, name string) error {
 	var kinds []v1alpha1.Kind
@@ -101,6 +106,12 @@ func showKind(w io.Writer, entries []*catalog.Entry, name string) error {
 	}
 	if len(kinds) > 0 {
 		return writeKinds(w, "", kinds)
+	}
+	for _, e := range catalog.SearchIndex(name) {
+		kinds = append(kinds, e.Expanded())
+	}
+	if len(kinds) > 0 {
+		return writeKinds(w, "# Inferred from a public CRD. This kind is not in the catalog, so only --infer edits it.\n"+checkFirst, kinds)
 	}
 	if near, ok := finding.Nearest(name, kindNames(entries)); ok {
 		return fmt.Errorf("the catalog has no kind %q; did you mean %s?", name, near)
@@ -135,10 +146,11 @@ func (p *program) deriveKinds(path string, only []string) error {
 	kinds = slices.DeleteFunc(kinds, func(k v1alpha1.Kind) bool { return len(only) > 0 && !isNamed(k, only[0]) })
 	switch {
 	case len(crds) == 0:
-		return finding.List{finding.New(finding.InvalidInput, "the file holds no CRD; save one with kubectl get crd NAME -o yaml").At(file.Name, 0)}
+		return finding.List{finding.Location{File: file.Name}.Finding(finding.InvalidInput,
+			"the file holds no CRD; save one with kubectl get crd NAME -o yaml")}
 	case len(kinds) == 0:
-		p.printf("No schema in the file has a pod spec or tolerations. If the kind places pods, write its entry by hand.")
+		p.printf("No schema in the file has tolerations. If the kind places pods, write its entry by hand.")
 		kinds = []v1alpha1.Kind{}
 	}
-	return writeKinds(p.stdout, "# A schema shows where fields are, not what they do. Check that each places pods,\n# and give a root to any component that an empty mapping would switch on.\n", kinds)
+	return writeKinds(p.stdout, checkFirst, kinds)
 }

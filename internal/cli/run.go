@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
@@ -65,8 +64,6 @@ func readManifests(reader source.Reader, flags *ruleFlags, paths []string) ([]*s
 	case len(paths) == 0:
 		paths = []string{source.Stdin}
 	}
-	// Waiting for a pipe leaves the other cores idle.
-	catalog.Preload()
 	return reader.Manifests(paths)
 }
 
@@ -94,7 +91,7 @@ func (p *program) edit(reader source.Reader, flags *ruleFlags, paths []string, c
 	if err != nil {
 		return nil, pipeline.Result{}, err
 	}
-	job := pipeline.Job{Spec: spec, Documents: source.Documents(files...), Edit: true, ChangedOnly: changedOnly}
+	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...), Edit: true, ChangedOnly: changedOnly}
 	_, result := collect[struct{}](p, job, nil)
 	return files, result, p.report(flags, result)
 }

@@ -123,6 +123,7 @@ func merge(c *v1alpha1.Config, next v1alpha1.Config) []tree.Problem {
 		}
 	}
 	s.DefaultNamespace, s.Strict = cmp.Or(s.DefaultNamespace, n.DefaultNamespace), s.Strict || n.Strict
+	s.Infer = s.Infer || n.Infer
 	s.Ignore, s.Rules = append(s.Ignore, n.Ignore...), append(s.Rules, n.Rules...)
 	s.Kinds, s.Nodes = append(s.Kinds, n.Kinds...), append(s.Nodes, n.Nodes...)
 	return check.Problems

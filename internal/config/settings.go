@@ -64,6 +64,11 @@ var Settings = []Setting{
 		Global: true, whole: true, apply: (*builder).namespace,
 	},
 	{Name: "strict", Usage: "make every warning an error", Global: true, Bool: true, apply: (*builder).strict},
+	{
+		Name: "infer", Usage: "also edit kinds outside the catalog, where a CRD shows that it is safe",
+		Global: true, Bool: true,
+		apply: func(b *builder, text string) error { return parseBool(&b.spec.Infer, text) },
+	},
 	{Name: "ignore", Usage: "drop the warnings with `CODE`", Global: true, apply: (*builder).ignore},
 }
 

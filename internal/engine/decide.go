@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
@@ -26,6 +27,28 @@ func (list applications) rules() []int {
 		rules[i] = a.change.rule
 	}
 	return slices.Compact(rules)
+}
+
+// titles names the rules that were applied.
+func (list applications) titles() string {
+	titles := make([]string, len(list))
+	for i, a := range list {
+		titles[i] = a.change.title
+	}
+	return strings.Join(slices.Compact(titles), " and ")
+}
+
+// remove reports whether any of the changes takes entries out of field f.
+func (list applications) remove(f placement.Field) bool {
+	return slices.ContainsFunc(list, func(a application) bool { return a.change.does.Removes(f) })
+}
+
+// replay makes the same changes to another placement.
+func (list applications) replay(p placement.Placement, traits placement.Traits) placement.Placement {
+	for _, a := range list {
+		p = a.change.does.Apply(p, traits).Placement
+	}
+	return p
 }
 
 // A decision is the placement that the rules want for one pod.
@@ -82,9 +105,6 @@ func (e *Engine) decide(pod *workload.Pod) decision {
 		return d
 	}
 	d.after, d.write = keepOrder(pod.Placement, after), true
-	for _, a := range applied {
-		d.findings = append(d.findings, warnAbout(pod, a, !after.Equivalent(pod.Placement))...)
-	}
 	return d
 }
 

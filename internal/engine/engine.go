@@ -70,15 +70,24 @@ func New(rules []v1alpha1.Rule) *Engine {
 	return e
 }
 
-// title returns what messages call rule i.
+// title returns what messages call rule i. Its number is given unless something else tells it from the others.
 func title(rules []v1alpha1.Rule, i int) string {
-	unnamed := func(r v1alpha1.Rule) bool { return r.Name == "" && r.Preset == "" }
-	switch r := rules[i]; {
+	r := rules[i]
+	alone := func(isLike func(v1alpha1.Rule) bool) bool {
+		return !slices.ContainsFunc(rules[:i], isLike) && !slices.ContainsFunc(rules[i+1:], isLike)
+	}
+	switch {
 	case r.Name != "":
-		return fmt.Sprintf("rule %q", r.Name)
+		if alone(func(o v1alpha1.Rule) bool { return o.Name == r.Name }) {
+			return fmt.Sprintf("rule %q", r.Name)
+		}
+		return fmt.Sprintf("rule %d (%q)", i+1, r.Name)
 	case r.Preset != "":
-		return "preset " + r.Preset
-	case !slices.ContainsFunc(rules[:i], unnamed) && !slices.ContainsFunc(rules[i+1:], unnamed):
+		if alone(func(o v1alpha1.Rule) bool { return o.Name == "" && o.Preset == r.Preset }) {
+			return "preset " + r.Preset
+		}
+		return fmt.Sprintf("rule %d (preset %s)", i+1, r.Preset)
+	case alone(func(o v1alpha1.Rule) bool { return o.Preset == "" }):
 		return "the rule"
 	}
 	return fmt.Sprintf("rule %d", i+1)
@@ -109,5 +118,5 @@ func (r Rule) Unmatched() finding.Finding {
 			"%s matched no pod, as the input holds none that can be edited. Check the input.", r.Title)
 	}
 	return finding.New(finding.UnmatchedRule,
-		"%s matched no pod. A pattern must match the whole name, in the same case; podplace explain shows each miss.", r.Title)
+		"%s applied to no pod that can be edited. Check its targets: podplace explain shows why, pod by pod.", r.Title)
 }

@@ -67,5 +67,5 @@ func (e *Engine) checkIdempotent(pod *workload.Pod, after placement.Placement) *
 	changingAgain := slices.DeleteFunc(applied, func(a application) bool { return a.outcome.Equivalent(a.before) })
 	return new(pod.Location().Finding(finding.RulesConflict,
 		"%s would change this pod again on a second run, because one change undoes or triggers another. "+
-			"Reorder the rules, or narrow their targets.", e.titles(changingAgain.rules())))
+			"Reorder the rules, or narrow their targets.", changingAgain.titles()))
 }

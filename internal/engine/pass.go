@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/workload"
 )
@@ -28,11 +29,15 @@ func (e *Engine) planBody(r *workload.Resource, body *yaml.Node, options Options
 		last, edited = e.pass(r, edited, options)
 		plan = plan.followedBy(last)
 	}
-	if !r.Entry.Builtin && tree.Equal(edited, body) {
+	if len(last.Edits) == 0 && len(plan.Edits) > 1 && tree.Equal(edited, body) {
 		plan.Edits = nil
 	}
-	for _, p := range plan.Pods {
-		plan.Findings = append(plan.Findings, warnIfShared(p)...)
+	for i, p := range plan.Pods {
+		warnings := warnIfShared(p)
+		if plan.Pods[i].Invalid = p.Pod.InvalidFields(edited); len(p.Applied) > 0 {
+			warnings = append(warnings, plan.Pods[i].Invalid...)
+		}
+		plan.Pods[i].Findings, plan.Findings = seq.Unique(slices.Concat(p.Findings, warnings)), append(plan.Findings, warnings...)
 	}
 	return plan
 }
@@ -42,35 +47,49 @@ func (e *Engine) pass(r *workload.Resource, body *yaml.Node, options Options) (P
 	pods, draft := r.Pods(body), tree.Draft{Root: body}
 	plan := Plan{Pods: make([]PodPlan, len(pods))}
 	for i := range pods {
-		pod := &pods[i]
-		d := e.decide(pod)
-		plan.Findings = append(plan.Findings, d.findings...)
-		after := d.after
-		if d.write {
-			w := e.write(pod, d, draft.Root)
-			draft.Apply(w.edits...)
-			plan.Edits, plan.Findings, after = append(plan.Edits, w.edits...), append(plan.Findings, w.findings...), w.after
-		}
-		plan.Pods[i] = PodPlan{Pod: pod, After: after, Applied: d.applied.rules()}
-		if options.Steps {
-			plan.Pods[i].Steps = e.steps(pod, d, after)
-		}
+		var edits []tree.Edit
+		plan.Pods[i], edits = e.planPod(&pods[i], draft.Root, options)
+		plan.Edits, plan.Findings = append(plan.Edits, edits...), append(plan.Findings, plan.Pods[i].Findings...)
+		draft.Apply(edits...)
 	}
 	return plan, draft.Root
 }
 
+func (e *Engine) planPod(pod *workload.Pod, body *yaml.Node, options Options) (PodPlan, []tree.Edit) {
+	d := e.decide(pod)
+	w := write{after: d.after}
+	if d.write {
+		w = e.write(pod, d, body)
+	}
+	plan := PodPlan{Pod: pod, Final: pod, After: w.after, Applied: d.applied.rules(), Findings: d.findings}
+	if d.write {
+		plan.Findings = slices.Concat(d.findings, warnAboutAll(pod, d.applied, w), w.findings)
+	}
+	if options.Steps {
+		plan.Steps = e.steps(pod, d, w)
+	}
+	return plan, w.edits
+}
+
+// An identity is the same for a pod in every pass.
+type identity struct{ name, root string }
+
+func identify(pod *workload.Pod) identity {
+	return identity{pod.Instance.Name, pod.Instance.Root.String()}
+}
+
 // followedBy returns the plan with the next pass over its result added.
 func (p Plan) followedBy(next Plan) Plan {
-	type identity struct{ name, root string }
-	identify := func(p PodPlan) identity { return identity{p.Pod.Instance.Name, p.Pod.Instance.Root.String()} }
 	later := map[identity]PodPlan{}
 	for _, pod := range slices.Backward(next.Pods) {
-		later[identify(pod)] = pod
+		later[identify(pod.Pod)] = pod
 	}
 	p.Pods = slices.Clone(p.Pods)
 	for i, pod := range p.Pods {
-		if same, ok := later[identify(pod)]; ok {
-			p.Pods[i].After, p.Pods[i].Steps = same.After, withLaterChanges(pod.Steps, same.Steps)
+		if same, ok := later[identify(pod.Pod)]; ok {
+			pod.Final, pod.After, pod.Findings = same.Pod, same.After, slices.Concat(pod.Findings, same.Findings)
+			pod.Steps = withLaterChanges(pod.Steps, same.Steps)
+			p.Pods[i] = pod
 		}
 	}
 	p.Edits, p.Findings = slices.Concat(p.Edits, next.Edits), slices.Concat(p.Findings, next.Findings)
@@ -82,16 +101,11 @@ func (e *Engine) neverSettles(pods []PodPlan) finding.Finding {
 		return len(p.Applied) > 0 && !p.After.Equivalent(p.Pod.Placement)
 	})
 	p := pods[max(changing, 0)]
+	var titles []string
+	for _, rule := range p.Applied {
+		titles = append(titles, e.Rules[rule].Title)
+	}
 	return p.Pod.Location().Finding(finding.RulesConflict,
 		"%s would change this resource on every run, as its components share a field. Give them the same placement.",
-		e.titles(p.Applied))
-}
-
-// titles names some of the rules.
-func (e *Engine) titles(rules []int) string {
-	titles := make([]string, len(rules))
-	for i, rule := range rules {
-		titles[i] = e.Rules[rule].Title
-	}
-	return strings.Join(slices.Compact(titles), " and ")
+		strings.Join(titles, " and "))
 }

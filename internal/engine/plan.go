@@ -7,9 +7,9 @@ import (
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/workload"
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // Plan is what the rules make of one resource.
@@ -19,10 +19,14 @@ type Plan struct {
 	// Edits have paths from the top of the resource. They belong to no one pod, as components may share a field.
 	Edits    []tree.Edit
 	Findings finding.List
-	// Unreadable is the error if the text that holds the pods cannot be read.
-	// It is among the Findings only if a rule needed them.
-	Unreadable *finding.Finding
-	// Steps are for a resource that may have pods which podplace cannot see, under Options.Steps.
+	// Unreached has an entry for each of the resource's, and one more if its embedded text cannot be read.
+	Unreached []UnreachedPlan
+}
+
+// UnreachedPlan is what the rules would do to pods that they cannot reach.
+type UnreachedPlan struct {
+	Pods workload.Unreached
+	// Steps has one entry for each rule, under Options.Steps.
 	Steps []Step
 }
 
@@ -31,6 +35,12 @@ type PodPlan struct {
 	// Pod holds the placement before the rules, and After is that once the edits are made.
 	Pod   *workload.Pod
 	After placement.Placement
+	// Final is the pod as it was last read. Edits can change which of the catalog's components it is.
+	Final *workload.Pod
+	// Findings are those of the plan's that are about this pod.
+	Findings finding.List
+	// Invalid warns of the fields that the API server would refuse. They are among the Findings if a rule applied.
+	Invalid finding.List
 	// Applied holds the index of each rule that applied to the pod.
 	Applied []int
 	// Steps has one entry for each rule, under Options.Steps.
@@ -45,33 +55,29 @@ type Options struct {
 
 // Plan applies the rules to a resource. If the findings hold an error, the edits must not be made.
 func (e *Engine) Plan(r *workload.Resource, options Options) Plan {
-	if r.Entry == nil {
-		return e.planUnknown(r, options)
-	}
 	var plan Plan
-	edits, problem := r.EditBody(func(body *yaml.Node) []tree.Edit {
-		plan = e.planBody(r, body, options)
-		return plan.Edits
-	})
-	plan.Resource, plan.Edits = r, edits
-	if problem != nil && !r.Local {
-		plan.Unreadable = new(r.Locate(problem.Path).Finding(finding.InvalidInput, "%s", problem.Message))
-		if e.mayApplyTo(r) {
-			plan.Findings = append(plan.Findings, *plan.Unreadable)
+	unreached := r.Unreached
+	if r.Entry != nil && len(r.Entry.Components) > 0 {
+		edits, problem := r.EditBody(func(body *yaml.Node) []tree.Edit {
+			plan = e.planBody(r, body, options)
+			return plan.Edits
+		})
+		if plan.Edits = edits; problem != nil && !r.Local {
+			unreached = append(slices.Clip(unreached), r.Unreadable(problem))
 		}
 	}
-	if len(edits) > 0 {
+	if plan.Resource = r; len(plan.Edits) > 0 {
 		plan.Findings = append(plan.Findings, warnIfOwned(r)...)
 	}
-	plan.Findings = finding.Unique(plan.Findings)
+	for _, pods := range unreached {
+		u := UnreachedPlan{Pods: pods}
+		if options.Steps {
+			u.Steps = e.skippedSteps(pods.Subject)
+		}
+		if plan.Unreached = append(plan.Unreached, u); !r.Skipped && e.appliesTo(pods.Subject) {
+			plan.Findings = append(plan.Findings, pods.Finding())
+		}
+	}
+	plan.Findings = seq.Unique(plan.Findings)
 	return plan
-}
-
-// mayApplyTo reports whether a rule could apply to a resource whose pods cannot be read.
-func (e *Engine) mayApplyTo(r *workload.Resource) bool {
-	return !r.Skipped && slices.ContainsFunc(r.Entry.Components, func(c v1alpha1.Component) bool {
-		s := r.Subject()
-		s.Components, s.PerNode, s.Placement = []string{c.Name}, c.PerNode, placement.FromValues(c.Always)
-		return e.appliesTo(s)
-	})
 }

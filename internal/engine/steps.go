@@ -5,6 +5,7 @@ import (
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/target"
 	"podplace.dev/podplace/internal/workload"
 )
@@ -27,15 +28,16 @@ type Step struct {
 	Targets, Exclude []target.Comparison
 	// PresetExclude holds the exclusions inside the rule's preset that match the pod.
 	PresetExclude []target.Target
-	// Before and After are the pod's placement around the rule, without what cannot be written.
-	Before, After placement.Placement
+	// Changes are what the rule does to the pod, without what cannot be written. There is one for each pass that made any.
+	Changes []Difference
 	// Unwritten are the fields that the rule would change, but that cannot hold the change.
 	Unwritten []placement.Field
-	// NotRelaxed says that requirements stayed required because the pod is per-node.
-	NotRelaxed bool
-	// Refused says that an error forbids the change.
-	Refused bool
+	// Warnings has the code of each warning about the rule and the pod.
+	Warnings []finding.Code
 }
+
+// A Difference is a placement before and after a change.
+type Difference struct{ Before, After placement.Placement }
 
 // compare returns a step that says only whether the rule applies.
 func (r Rule) compare(s *target.Subject) Step {
@@ -60,62 +62,49 @@ func (e *Engine) skippedSteps(s target.Subject) []Step {
 	return steps
 }
 
-// steps retells a decision rule by rule. written is what came of it.
-func (e *Engine) steps(pod *workload.Pod, d decision, written placement.Placement) []Step {
+// steps retells a decision rule by rule. w is what came of it.
+func (e *Engine) steps(pod *workload.Pod, d decision, w write) []Step {
 	if pod.SkipReason() != "" {
 		return e.skippedSteps(pod.Subject(pod.Placement))
 	}
-	steps := make([]Step, len(e.Rules))
+	steps, differences := make([]Step, len(e.Rules)), make([]Difference, len(e.Rules))
 	current, applied := pod.Placement, d.applied
 	for i := range e.changes {
 		c, subject := &e.changes[i], pod.Subject(current)
 		step := &steps[c.rule]
 		if step.Outcome == "" {
-			*step = e.Rules[c.rule].compare(&subject)
-			step.Before = current
+			*step, differences[c.rule].Before = e.Rules[c.rule].compare(&subject), current
 		}
 		if len(applied) > 0 && applied[0].change == c {
-			*step = step.with(pod, applied[0])
+			*step = step.with(pod, applied[0], w)
 			current, applied = applied[0].outcome.Placement, applied[1:]
 		} else if step.Outcome == Unchanged {
 			_, exclude := c.presetScope.Compare(&subject)
 			step.PresetExclude = append(step.PresetExclude, target.Matching(exclude)...)
 		}
-		step.After = current
+		differences[c.rule].After = current
 	}
-	for i := range steps {
-		steps[i] = steps[i].asWritten(d, written)
+	for i, difference := range differences {
+		for _, f := range steps[i].Unwritten {
+			difference.After = difference.After.With(f, difference.Before)
+		}
+		if !difference.After.Equivalent(difference.Before) {
+			steps[i].Outcome, steps[i].Changes = Changed, []Difference{difference}
+		}
 	}
 	return steps
 }
 
 // with returns the step with what one of its changes could not do.
-func (s Step) with(pod *workload.Pod, a application) Step {
-	s.NotRelaxed = s.NotRelaxed || a.outcome.NotRelaxed
+func (s Step) with(pod *workload.Pod, a application, w write) Step {
 	for _, f := range placement.Fields {
-		if a.outcome.Skipped[f] && !operatorDoesIt(pod, a, f) {
-			s.Unwritten = append(s.Unwritten, f)
+		lost := w.unwritten[f] && !a.outcome.Same(f, a.before) && !a.change.does.Apply(w.after, pod.Traits).Same(f, w.after)
+		if lost || a.outcome.Skipped[f] && !operatorDoesIt(pod, a, f) {
+			s.Unwritten = seq.Unique(append(s.Unwritten, f))
 		}
 	}
-	return s
-}
-
-// asWritten returns the step without the changes that were refused, or that their field could not hold.
-func (s Step) asWritten(d decision, written placement.Placement) Step {
-	if s.Outcome != Unchanged {
-		return s
-	}
-	if s.Refused = !d.write; s.Refused {
-		s.After = s.Before
-	}
-	for _, f := range placement.Fields {
-		if !s.After.Same(f, s.Before) && !written.Same(f, d.after) {
-			s.After = s.After.With(f, written)
-			s.Unwritten = append(s.Unwritten, f)
-		}
-	}
-	if s.Unwritten = finding.Unique(s.Unwritten); !s.After.Equivalent(s.Before) {
-		s.Outcome = Changed
+	for _, f := range warnAboutAll(pod, applications{a}, w) {
+		s.Warnings = seq.Unique(append(s.Warnings, f.Code))
 	}
 	return s
 }
@@ -124,13 +113,9 @@ func (s Step) asWritten(d decision, written placement.Placement) Step {
 func withLaterChanges(first, later []Step) []Step {
 	steps := slices.Clone(first)
 	for i, step := range later {
-		if step.Outcome != Changed {
-			continue
+		if step.Outcome == Changed {
+			steps[i].Outcome, steps[i].Changes = Changed, slices.Concat(steps[i].Changes, step.Changes)
 		}
-		if first[i].Outcome == Changed {
-			step.Before = first[i].Before
-		}
-		steps[i] = step
 	}
 	return steps
 }

@@ -9,6 +9,22 @@ import (
 	"podplace.dev/podplace/internal/workload"
 )
 
+// warnAboutAll returns the warnings about each change to a pod, of which w came.
+func warnAboutAll(pod *workload.Pod, applied applications, w write) finding.List {
+	// Its one warning says all that there is to say.
+	if w.leftWhole {
+		return nil
+	}
+	var findings finding.List
+	for _, a := range applied {
+		findings = append(findings, warnAbout(pod, a, !w.after.Equivalent(pod.Placement))...)
+	}
+	for _, a := range applied {
+		findings = append(findings, warnIfStillTolerated(pod, a, w)...)
+	}
+	return findings
+}
+
 // warnAbout says what a rule's author should know about one change to a pod.
 // Warnings about an edit come only if the pod changed, so that a second run is quiet.
 func warnAbout(pod *workload.Pod, a application, changed bool) finding.List {
@@ -55,6 +71,10 @@ func unsupported(pod *workload.Pod, f placement.Field, title string) finding.Fin
 			"%s needs this field, but the CRD in the input lacks it and the API server would drop it, "+
 				"so it was not written. Upgrade the operator, or exclude this component.", title)
 	}
+	if pod.Fields[f].Foreign {
+		return pod.LocateField(f).Finding(finding.UnsupportedField,
+			"%s needs this field, but podplace cannot read its text. Edit it by hand, and exclude this component.", title)
+	}
 	why, remedy := "this kind has no such field for these pods", "Exclude the component to accept that."
 	if own := pod.Instance.Component.Remedy; own != "" {
 		why, remedy = "podplace cannot safely write that in the resource as it is", own
@@ -77,7 +97,7 @@ func warnIfNotRemoved(pod *workload.Pod, a application, f placement.Field) findi
 			"%s cannot edit the %s that these pods have now, as this resource does not show it. %s",
 			a.change.title, f, remedy))
 	}
-	always := pod.Always()
+	always := pod.Always(a.before)
 	if always.Has(f) && !does.Removals().Apply(always, placement.Traits{PerNode: pod.Traits.PerNode}).Same(f, always) {
 		findings = append(findings, pod.Location().Finding(finding.UnsupportedField,
 			"%s cannot remove the %s that the operator itself gives these pods. Exclude the component to accept that.",
@@ -87,27 +107,28 @@ func warnIfNotRemoved(pod *workload.Pod, a application, f placement.Field) findi
 }
 
 // warnIfStillTolerated reports the taints that the pod still tolerates although a rule removed their toleration.
-func warnIfStillTolerated(pod *workload.Pod, applied applications, after placement.Placement) finding.List {
+func warnIfStillTolerated(pod *workload.Pod, a application, w write) finding.List {
+	f, after := placement.Tolerations, w.after
 	var findings finding.List
-	for _, a := range applied {
-		for _, pattern := range a.change.does.Tolerations.Remove {
-			// An entry of the pod's own that the pattern picks was added again on purpose.
-			own := pattern.RemoveFrom(after.Tolerations)
-			if pod.Traits.Fixed[placement.Tolerations] || after.Same(placement.Tolerations, pod.Fallback) {
-				own = after.Tolerations
-			}
-			t, found := pattern.Survivor(pod.Effective(placement.Placement{Tolerations: own}).Tolerations)
-			if !found {
-				continue
-			}
-			why := "the operator gives these pods a toleration that matches it. The resource cannot remove that"
-			if t.Key == "" && slices.Contains(pod.Declared.Tolerations, t) {
-				why = "the pod has a toleration with no key, which matches every key. " +
-					`To remove that too, add {key: ""} to tolerations.remove`
-			}
-			findings = append(findings, pod.LocateField(placement.Tolerations).Finding(finding.StillTolerated,
-				"after %s, %s is still tolerated: %s.", a.change.title, *pattern.Key, why))
+	for _, pattern := range a.change.does.Tolerations.Remove {
+		// An entry that the pattern picks and that the rules left was added again on purpose.
+		left := after
+		if !pod.Traits.Fixed[f] && !after.Same(f, pod.Fallback) && !w.unwritten[f] {
+			left.Tolerations = pattern.RemoveFrom(after.Tolerations)
 		}
+		t, found := pattern.Survivor(pod.Effective(left).Tolerations)
+		if !found {
+			continue
+		}
+		why := "the operator gives these pods a toleration that matches it. The resource cannot remove that"
+		if t.Key == "" && slices.Contains(pod.Declared.Tolerations, t) {
+			why = "the pod has a toleration with no key, which matches every key. " +
+				`To remove that too, add {key: ""} to tolerations.remove`
+		} else if from := pod.Fields[f].From; from != "" && pod.Fallback.Covers(t) {
+			why = "the pod inherits a toleration that matches it from " + from
+		}
+		findings = append(findings, pod.LocateField(f).Finding(finding.StillTolerated,
+			"after %s, %s is still tolerated: %s.", a.change.title, *pattern.Key, why))
 	}
 	return findings
 }
@@ -116,9 +137,10 @@ func warnIfStillTolerated(pod *workload.Pod, applied applications, after placeme
 func warnIfShared(p PodPlan) finding.List {
 	var findings finding.List
 	for _, f := range placement.Fields {
-		if len(p.Applied) == 0 && !p.After.Same(f, p.Pod.Placement) {
+		// What another resource hands down is meant for the pods that inherit from it.
+		if len(p.Applied) == 0 && p.Pod.Parents == nil && !p.After.Same(f, p.Pod.Placement) {
 			findings = append(findings, p.Pod.LocateField(f).Finding(finding.UnsupportedField,
-				"no rule applies to this component, but it shares its %s with one that was edited, so it changes too.", f))
+				"no rule applies to this component, but it gets its %s from one that was edited, so it changes too.", f))
 		}
 	}
 	return findings
@@ -131,40 +153,4 @@ func warnIfOwned(r *workload.Resource) finding.List {
 	}
 	return finding.List{r.Locate(tree.Keys("metadata", "ownerReferences")).Finding(finding.OwnedResource,
 		"%s controls this resource and will revert the edit. Edit the owner, and exclude this one.", owner)}
-}
-
-func noNamespace(r *workload.Resource, c *change) finding.Finding {
-	return r.Locate(nil).Finding(finding.NoNamespace,
-		"%s has a namespace pattern, but this resource names no namespace, so it counted as \"default\". "+
-			"Say where it will be installed, with --namespace or defaultNamespace.", c.title)
-}
-
-func patchSkipped(pod *workload.Pod) finding.Finding {
-	return pod.Resource.Locate(nil).Finding(finding.PatchSkipped,
-		"%s. It was left alone, because a list in a patch replaces the base's. Edit the base, or the built output.",
-		pod.SkipReason())
-}
-
-func nowInherits(pod *workload.Pod, f placement.Field, titles string) finding.Finding {
-	return pod.LocateField(f).Finding(finding.UnsupportedField,
-		"%s leaves this component no %s, so it now gets the one in %s. "+
-			"If that is not meant, give it an entry that every node matches.", titles, f, pod.Instance.Inherited[f])
-}
-
-// cannotDiffer is for a pod that keeps what it inherits or gets by default, although the rules want something else.
-func cannotDiffer(pod *workload.Pod, f placement.Field, titles string, emptied bool) finding.Finding {
-	if !emptied {
-		return pod.Location().Finding(finding.UnsupportedField,
-			"%s needs %s, but this component has none of its own and gets the one in %s, so that change was skipped. "+
-				"Exclude the component to accept that.", titles, f, pod.Instance.Inherited[f])
-	}
-	return pod.LocateField(f).Finding(finding.UnsupportedField,
-		"%s would leave this component no %s, but without one the operator applies another. "+
-			"Give it an entry that every node matches, or exclude the component.", titles, f)
-}
-
-func replacesUnknown(pod *workload.Pod, f placement.Field) finding.Finding {
-	return pod.LocateField(f).Finding(finding.ReplacesDefaults,
-		"this new field replaces the %s that these pods have now, which podplace cannot see. "+
-			"Check that nothing in it is needed, or repeat it in the rule.", f)
 }

@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/workload"
@@ -14,74 +15,131 @@ import (
 // A write is the edits that carry out a decision.
 type write struct {
 	edits []tree.Edit
-	// after is what will be in force. It differs from the decision where a field cannot hold what the rules ask for.
-	after    placement.Placement
-	findings finding.List
+	// after is what will be in force.
+	after placement.Placement
+	// unwritten are the fields that cannot hold what the rules ask for.
+	unwritten placement.ByField[bool]
+	// leftWhole says that nothing is written, as part of the change would strand the pod.
+	leftWhole bool
+	findings  finding.List
 }
 
-// write returns the edits for one pod. body holds those of the pods before it, which it may inherit from.
+// A writer finds the edits for one pod. None of it changes.
+type writer struct {
+	pod      *workload.Pod
+	decision decision
+	// body holds the edits of the pods before this one, which it may inherit from.
+	body *yaml.Node
+	// parents has the placement of each of the pod's Parents, after the rules.
+	parents []placement.Placement
+	renames map[string]string
+}
+
 func (e *Engine) write(pod *workload.Pod, d decision, body *yaml.Node) write {
+	w := writer{pod: pod, decision: d, body: body, renames: e.renames}
+	for _, parent := range pod.Parents {
+		w.parents = append(w.parents, e.placementAfter(parent))
+	}
 	all := write{after: d.after}
 	for _, f := range placement.Fields {
 		if pod.Fields[f].Problem != nil || pod.Traits.Fixed[f] {
 			continue
 		}
-		w := e.writeField(pod, f, d, body)
-		all = write{append(all.edits, w.edits...), all.after.With(f, w.after), append(all.findings, w.findings...)}
+		field := w.field(f)
+		all.edits, all.findings = append(all.edits, field.edits...), append(all.findings, field.findings...)
+		all.after, all.unwritten[f] = all.after.With(f, field.after), field.unwritten[f]
 	}
-	all.findings = append(all.findings, warnIfStillTolerated(pod, d.applied, all.after)...)
+	if t, stranded := w.strands(all); stranded {
+		return w.leftWhole(t)
+	}
+	if pod.Instance.DefaultsUntil != nil && !d.after.Equivalent(pod.Placement) {
+		all = w.withSharedDefaults(all)
+	}
+	all.edits = append(all.edits, w.quotedLabels(all.after)...)
+	all.findings = append(all.findings, w.warnOfReplacements(all)...)
 	return all
 }
 
-func (e *Engine) writeField(pod *workload.Pod, f placement.Field, d decision, body *yaml.Node) write {
-	fallback, _ := pod.FallbackIn(body, f)
-	declared, emptied := pod.Declared.Has(f), !d.after.Has(f)
+// placementAfter returns what the rules make of a pod in another resource.
+func (e *Engine) placementAfter(pod *workload.Pod) placement.Placement {
+	for _, p := range e.Plan(pod.Resource, Options{}).Pods {
+		if identify(p.Pod) == identify(pod) {
+			return p.After
+		}
+	}
+	return pod.Placement
+}
+
+func (w writer) field(f placement.Field) write {
+	pod, d := w.pod, w.decision
+	inherited, _ := pod.Inherit(w.body, f, w.parents)
+	fallback, declared, emptied := inherited.Value, pod.Declared.Has(f), !d.after.Has(f)
 	switch {
+	case inherited.Merged || !declared && (inherited.External || inherited.Others != nil):
+		return w.besideInherited(f, inherited)
+
 	case declared && d.after.Same(f, pod.Placement), !declared && d.after.Same(f, fallback):
 		return write{after: d.after}
 
-	case declared && (emptied || isBackTo(fallback, pod, f, d)):
-		w := write{edits: []tree.Edit{e.deleteField(pod, f, d.after)}, after: fallback}
-		if f.SelectsNodes() && emptied && !fallback.Same(f, pod.Defaults()) {
-			w.findings = finding.List{nowInherits(pod, f, e.titles(d.applied.rules()))}
+	case declared && (emptied || w.isBackTo(fallback, f)):
+		deletion := write{edits: []tree.Edit{pod.DeleteField(f, d.after)}, after: fallback}
+		if f.SelectsNodes() && emptied && !fallback.Same(f, pod.Defaults) {
+			deletion.findings = finding.List{nowInherits(pod, f, d.applied.titles(), inherited)}
 		}
-		return w
+		return deletion
 
-	case pod.Instance.Fields[f] == nil || emptied:
-		w := write{after: fallback}
-		if f.SelectsNodes() && len(d.applied) > 0 {
-			w.findings = finding.List{cannotDiffer(pod, f, e.titles(d.applied.rules()), emptied)}
-		}
-		return w
+	case emptied:
+		// A toleration that stays draws still-tolerated.
+		return w.skipped(f, fallback, f.SelectsNodes(), cannotEmpty(pod, f, d.applied.titles()))
+
+	case pod.Instance.Fields[f] == nil:
+		return w.skipped(f, fallback, true, cannotDiffer(pod, f, d.applied.titles(), inherited))
 	}
-	w := write{edits: []tree.Edit{e.setField(pod, f, d.after)}, after: d.after}
-	if pod.Hides(f, pod.Declared) && len(d.applied) > 0 {
-		w.findings = finding.List{replacesUnknown(pod, f)}
+	return w.set(f, w.carryingAlways(f), d.after)
+}
+
+// set writes own to field f, which puts after in force.
+func (w writer) set(f placement.Field, own, after placement.Placement) write {
+	edit, err := w.pod.SetField(f, own, w.renames)
+	if err != nil {
+		return w.skipped(f, w.pod.Placement, true, cannotHold(w.pod, f, w.decision.applied.titles(), err))
 	}
-	return w
+	result := write{edits: []tree.Edit{edit}, after: after}
+	if w.pod.Hides(f, w.pod.Declared) && len(w.decision.applied) > 0 {
+		result.findings = finding.List{replacesUnknown(w.pod, f)}
+	}
+	return result
+}
+
+// skipped leaves field f as it is in after, and warns if a rule wanted otherwise.
+func (w writer) skipped(f placement.Field, after placement.Placement, warn bool, warning finding.Finding) write {
+	result := write{after: after}
+	if result.unwritten[f] = true; warn && len(w.decision.applied) > 0 {
+		result.findings = finding.List{warning}
+	}
+	return result
 }
 
 // isBackTo reports whether a removal has left field f as it would be if it were absent.
 // A field that only repeated what it would inherit was written on purpose, and stays.
-func isBackTo(fallback placement.Placement, pod *workload.Pod, f placement.Field, d decision) bool {
-	return d.after.Same(f, fallback) && !pod.Placement.Same(f, pod.Fallback) &&
-		slices.ContainsFunc(d.applied, func(a application) bool { return a.change.does.Removes(f) })
+func (w writer) isBackTo(fallback placement.Placement, f placement.Field) bool {
+	return w.decision.after.Same(f, fallback) && !w.pod.Placement.Same(f, w.pod.Fallback) && w.decision.applied.remove(f)
 }
 
-// setField changes only the entries of field f that differ, so that the others keep their text.
-func (e *Engine) setField(pod *workload.Pod, f placement.Field, after placement.Placement) tree.Edit {
-	old := pod.Fields[f].Node
-	return tree.Edit{Path: pod.Instance.Fields[f], Old: old, New: f.Update(old, pod.Declared, after, e.renames)}
-}
-
-// deleteField deletes field f, but keeps any keys in it that podplace does not know.
-func (e *Engine) deleteField(pod *workload.Pod, f placement.Field, after placement.Placement) tree.Edit {
-	edit := e.setField(pod, f, after)
-	for _, value := range tree.Entries(edit.New) {
-		if !after.Has(f) && !tree.IsEmpty(value) {
-			return edit
+// quotedLabels returns the edits that make a string of each label which a rule sets, but
+// which the pod has as a bare true or number. The value is the same, so no other edit does.
+func (w writer) quotedLabels(after placement.Placement) []tree.Edit {
+	var edits []tree.Edit
+	for key, value := range tree.Entries(w.pod.Fields[placement.NodeSelector].Node) {
+		name := tree.Text(key)
+		sets := func(a application) bool { _, ok := a.change.does.NodeSelector.Set[name]; return ok }
+		if manifest.IsNotString(value) && after.NodeSelector[name] == tree.Text(value) &&
+			slices.ContainsFunc(w.decision.applied, sets) {
+			quoted := tree.String(tree.Text(value))
+			quoted.Style, quoted.LineComment = yaml.DoubleQuotedStyle, value.LineComment
+			path := w.pod.Instance.Fields[placement.NodeSelector].Key(name)
+			edits = append(edits, tree.Edit{Path: path, Old: value, New: quoted})
 		}
 	}
-	edit.New, edit.Keep = nil, pod.Instance.Keep[f]
-	return edit
+	return edits
 }

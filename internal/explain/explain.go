@@ -4,13 +4,14 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/workload"
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // Explanation is the story of a run.
@@ -29,6 +30,8 @@ type Pod struct {
 	Skipped string
 	// Unknown says that podplace cannot see the pod's placement.
 	Unknown bool
+	// Inferred says that the pod's fields are known from a schema, and Failed that the rules end in an error.
+	Inferred, Failed bool
 	// Always is what the pod's operator adds to Before and After.
 	Before, After, Always placement.Placement
 	// Notes say where the placement comes from, and what is not known about it.
@@ -54,72 +57,99 @@ type Item struct {
 	kind string
 }
 
-// Read returns the items of a plan that was made with its Steps.
-func Read(e *engine.Engine, plan engine.Plan) ([]Item, finding.List) {
-	r := plan.Resource
-	switch {
-	case r.Unknown.MayHavePods():
-		skipped := cmp.Or(r.SkipReason(), "this kind seems to place pods, but podplace does not know it")
-		pod := &Pod{Location: r.Locate(nil), Skipped: skipped, Unknown: true, steps: plan.Steps}
-		pod.Rules = rules(e, plan.Steps)
-		return []Item{{pod: pod}}, nil
-	case r.Unknown != nil:
-		return []Item{{kind: r.ID.Kind + "." + r.Group}}, nil
-	case plan.Unreadable != nil:
-		skipped := plan.Unreadable.Field + " cannot be read: " + plan.Unreadable.Message
-		return []Item{{pod: &Pod{Location: r.Locate(nil), Skipped: skipped, Unknown: true, Rules: []Rule{}}}}, nil
+// Reader reads plans that were made with their Steps.
+type Reader struct {
+	// FromFlags says that the rules' targets are all the combinations of some flags' values.
+	FromFlags bool
+}
+
+// Read returns the items of a plan.
+func (r Reader) Read(e *engine.Engine, plan engine.Plan) ([]Item, finding.List) {
+	resource := plan.Resource
+	if resource.NothingKnown {
+		return []Item{{kind: resource.ID.Kind + "." + resource.Group}}, nil
 	}
-	items := make([]Item, len(plan.Pods))
-	for i, p := range plan.Pods {
-		items[i].pod = newPod(e, p)
+	var items []Item
+	for _, p := range plan.Pods {
+		pod := newPod(p)
+		pod.Rules = r.rules(e, p.Steps)
+		items = append(items, Item{pod: pod})
+	}
+	for _, u := range plan.Unreached {
+		items = append(items, Item{pod: &Pod{
+			Location: u.Pods.Location, Skipped: cmp.Or(resource.SkipReason(), u.Pods.Reason), Unknown: true,
+			Rules: r.rules(e, u.Steps), steps: u.Steps,
+		}})
 	}
 	return items, nil
 }
 
-func newPod(e *engine.Engine, p engine.PodPlan) *Pod {
+func newPod(p engine.PodPlan) *Pod {
 	pod := &Pod{
-		Location: p.Pod.Location(), Skipped: p.Pod.SkipReason(), Notes: notes(p.Pod),
-		Before: p.Pod.Placement, After: p.After, Always: p.Pod.Always(),
-		Rules: rules(e, p.Steps), steps: p.Steps,
+		Location: p.Pod.Location(), Skipped: p.Pod.SkipReason(), Inferred: p.Pod.Resource.InferredFrom != "",
+		Before: p.Pod.Placement, After: p.After, Always: p.Final.Always(p.After), Notes: notes(p.Pod), steps: p.Steps,
 	}
 	if pod.Location.Component == "" {
 		pod.Location = p.Pod.Resource.Locate(nil)
 	}
+	// The pod's own value of a key wins.
+	pod.Always.NodeSelector = maps.Clone(pod.Always.NodeSelector)
+	for key := range p.After.NodeSelector {
+		delete(pod.Always.NodeSelector, key)
+	}
+	for _, f := range placement.Fields {
+		pod.Unknown = pod.Unknown || p.Pod.Fields[f].Problem != nil || p.Pod.Fields[f].Foreign
+	}
+	for _, f := range seq.Unique(slices.Concat(p.Findings, p.Invalid)) {
+		pod.Failed = pod.Failed || f.Severity == finding.Error
+		if f.Code != finding.PatchSkipped {
+			pod.Notes = append(pod.Notes, string(f.Code)+": "+f.Message)
+		}
+	}
 	return pod
 }
 
-func rules(e *engine.Engine, steps []engine.Step) []Rule {
+func (r Reader) rules(e *engine.Engine, steps []engine.Step) []Rule {
 	rules := make([]Rule, len(steps))
 	for i, step := range steps {
-		rules[i] = Rule{Name: e.Rules[i].Name, Outcome: step.Outcome, Why: why(step), title: e.Rules[i].Title}
+		rule := e.Rules[i]
+		rules[i] = Rule{Name: rule.Name, Outcome: step.Outcome, Why: why(step, r.FromFlags), title: rule.Title}
 	}
 	return rules
 }
 
 func notes(pod *workload.Pod) []string {
 	var notes []string
+	if from := pod.Resource.InferredFrom; from != "" {
+		notes = append(notes, "inferred from "+from+", which does not show the operator's defaults")
+	}
 	for _, f := range placement.Fields {
 		switch problem := pod.Fields[f].Problem; {
 		case problem != nil:
 			notes = append(notes, fmt.Sprintf("%s cannot be read: %s", problem.Path, problem.Message))
+		case pod.Fields[f].Foreign:
+			notes = append(notes, fmt.Sprintf("%s: text that podplace cannot read", f))
+		case pod.Fields[f].Uncertain:
+			notes = append(notes, fmt.Sprintf("%s: from %s, which is not in the input or is not the only source", f, pod.Fields[f].From))
+		case pod.Declared.Has(f) && pod.Declared.Same(f, pod.Placement):
 		case pod.Declared.Has(f):
+			notes = append(notes, fmt.Sprintf("%s: its own, and those of %s", f, pod.Fields[f].From))
 		case pod.HasUnknown(f, pod.Placement):
 			notes = append(notes, fmt.Sprintf("%s: the pods may get some that this resource does not show", f))
-		case pod.Placement.Has(f) && pod.Placement.Same(f, pod.Defaults()):
+		case pod.Placement.Has(f) && pod.Placement.Same(f, pod.Defaults):
 			notes = append(notes, fmt.Sprintf("%s: the operator's default", f))
 		case pod.Placement.Has(f):
-			notes = append(notes, fmt.Sprintf("%s: inherited from %s", f, pod.Instance.Inherited[f]))
+			notes = append(notes, fmt.Sprintf("%s: inherited from %s", f, pod.Fields[f].From))
 		}
 	}
 	if pod.Instance.Component.Opaque {
 		notes = append(notes, "the operator places these pods by more than this resource shows")
 	}
-	return finding.Unique(notes)
+	return seq.Unique(notes)
 }
 
-// New puts the items of a run together. fromFlags says that the rules'
-// targets are all the combinations of some flags' values.
-func New(items []Item, rules []v1alpha1.Rule, fromFlags bool) Explanation {
+// Explain puts the items of a run together.
+func (r Reader) Explain(e *engine.Engine, items []Item) Explanation {
 	x := Explanation{Unmatched: []string{}, UnknownKinds: []string{}}
 	for _, item := range items {
 		if item.pod != nil {
@@ -130,9 +160,9 @@ func New(items []Item, rules []v1alpha1.Rule, fromFlags bool) Explanation {
 	}
 	slices.Sort(x.UnknownKinds)
 	x.UnknownKinds = slices.Compact(x.UnknownKinds)
-	for i, rule := range engine.New(rules).Rules {
-		x.Unmatched = append(x.Unmatched, unmatched(rule, i, x.Pods, fromFlags)...)
+	for i, rule := range e.Rules {
+		x.Unmatched = append(x.Unmatched, unmatched(rule, i, x.Pods, r.FromFlags)...)
 	}
-	x.Unmatched = finding.Unique(x.Unmatched)
+	x.Unmatched = seq.Unique(x.Unmatched)
 	return x
 }

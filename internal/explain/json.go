@@ -14,7 +14,8 @@ func (x Explanation) WriteJSON(w io.Writer) error {
 	for i, p := range x.Pods {
 		at := p.Location
 		out.Pods[i] = jsonPod{
-			at.Resource.Kind, at.Resource.Namespace, at.Resource.Name, at.Component, at.File, at.Line, p.Skipped,
+			at.Resource.Kind, at.Resource.Namespace, at.Resource.Name, at.Component, at.File, at.Line,
+			p.Skipped, p.Inferred,
 			podSpec(p.Before), podSpec(p.After), podSpec(p.Always), append([]string{}, p.Notes...), p.Rules,
 		}
 	}
@@ -38,6 +39,7 @@ type jsonPod struct {
 	File      string          `json:"file"`
 	Line      int             `json:"line"`
 	Skipped   string          `json:"skipped"`
+	Inferred  bool            `json:"inferred"`
 	Before    json.RawMessage `json:"before"`
 	After     json.RawMessage `json:"after"`
 	Always    json.RawMessage `json:"always"`

@@ -12,17 +12,23 @@ import (
 func (x Explanation) WriteText(w io.Writer, width int) error {
 	out := terminal.NewWrapper(w, width)
 	out.BreakWords = true
-	changed, skipped := 0, 0
+	changed, skipped, failed := 0, 0, 0
 	for _, pod := range x.Pods {
 		pod.writeText(out)
 		out.Line("")
-		if pod.Skipped != "" {
+		switch {
+		case pod.Failed:
+			failed++
+		case pod.Skipped != "":
 			skipped++
-		} else if !pod.After.Equivalent(pod.Before) {
+		case !pod.After.Equivalent(pod.Before):
 			changed++
 		}
 	}
 	out.Line(fmt.Sprintf("%s: %d changed, %d skipped.", finding.Count(len(x.Pods), "pod"), changed, skipped))
+	if failed > 0 {
+		out.Line(fmt.Sprintf("The rules fail on %s, so rewrite would change nothing.", finding.Count(failed, "pod")))
+	}
 	writeList(out, "These matched no pod:", x.Unmatched)
 	writeList(out, "podplace knows nothing about these kinds. If one has pods, add it to spec.kinds:", x.UnknownKinds)
 	return out.Flush()

@@ -9,14 +9,15 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/target"
 )
 
 // why gives the reason for a step's outcome.
-func why(s engine.Step) string {
+func why(s engine.Step, fromFlags bool) string {
 	switch s.Outcome {
 	case engine.NotTargeted:
-		return whyNotTargeted(s.Targets)
+		return whyNotTargeted(s.Targets, fromFlags)
 	case engine.Excluded:
 		if matching := target.Matching(s.Exclude); len(matching) > 0 {
 			return "the rule excludes " + describeTarget(matching[0])
@@ -24,27 +25,28 @@ func why(s engine.Step) string {
 		return "the rule targets the pod, but it is skipped"
 	}
 	var reasons []string
-	for _, line := range diff(s.Before, s.After) {
-		if verb, changed := map[byte]string{'+': "adds ", '-': "removes "}[line.sign]; changed {
-			reasons = append(reasons, verb+line.text)
+	for _, change := range s.Changes {
+		for _, line := range diff(change.Before, change.After) {
+			if verb, changed := map[byte]string{'+': "adds ", '-': "removes "}[line.sign]; changed {
+				reasons = append(reasons, verb+line.text)
+			}
 		}
 	}
 	if s.Outcome == engine.Changed && reasons == nil {
 		reasons = []string{"reorders the tolerations, as the first match decides how long a pod stays"}
 	}
-	if s.Refused {
-		reasons = append(reasons, "an error forbids the change")
-	}
 	for _, f := range s.Unwritten {
 		reasons = append(reasons, fmt.Sprintf("the change to %s cannot be written for these pods", f))
 	}
-	if s.NotRelaxed {
-		reasons = append(reasons, "a per-node pod keeps its requirements")
+	for _, code := range s.Warnings {
+		if code != finding.UnsupportedField || s.Unwritten == nil {
+			reasons = append(reasons, "see "+string(code))
+		}
 	}
 	for _, t := range s.PresetExclude {
 		reasons = append(reasons, "part of the preset excludes "+describeTarget(t))
 	}
-	return cmp.Or(strings.Join(reasons, "; "), "the placement is already as the rule asks")
+	return cmp.Or(strings.Join(seq.Unique(reasons), "; "), "there is nothing for it to add or remove")
 }
 
 func describeTarget(t target.Target) string {
@@ -55,8 +57,19 @@ func describeTarget(t target.Target) string {
 	return strings.Join(conditions, ", ")
 }
 
-// whyNotTargeted names each field that failed, what the pod has there, and the values that would have matched.
-func whyNotTargeted(targets []target.Comparison) string {
+func whyNotTargeted(targets []target.Comparison, fromFlags bool) string {
+	if fromFlags || len(targets) == 1 {
+		return describeMisses(targets, "; ")
+	}
+	reasons := make([]string, len(targets))
+	for i := range targets {
+		reasons[i] = fmt.Sprintf("target %d: %s", i+1, describeMisses(targets[i:i+1], " and "))
+	}
+	return strings.Join(reasons, "; ")
+}
+
+// describeMisses names each field that failed, what the pod has there, and the values that would have matched.
+func describeMisses(targets []target.Comparison, separator string) string {
 	type failure struct{ field, looksAt, saw string }
 	var failures []failure
 	wanted := map[failure][]string{}
@@ -66,20 +79,25 @@ func whyNotTargeted(targets []target.Comparison) string {
 			continue
 		}
 		for _, miss := range t.Misses {
-			f := failure{miss.Condition.Field, miss.LooksAt, cmp.Or(strings.Join(finding.Unique(miss.Saw), ", "), "(none)")}
+			f := failure{miss.Condition.Field, miss.LooksAt, strings.Join(seq.Unique(miss.Saw), ", ")}
 			failures, wanted[f] = append(failures, f), append(wanted[f], miss.Condition.Value)
 		}
 	}
 	var reasons []string
-	for _, f := range finding.Unique(failures) {
-		values := strings.Join(finding.Unique(wanted[f]), " or ")
-		if f.looksAt == "" {
+	for _, f := range seq.Unique(failures) {
+		values := strings.Join(seq.Unique(wanted[f]), " or ")
+		switch {
+		case f.looksAt != "":
+			reasons = append(reasons, fmt.Sprintf("%s %s does not match: %s %s", f.field, values, f.looksAt, cmp.Or(f.saw, "no such key")))
+		case f.saw == "":
+			reasons = append(reasons, fmt.Sprintf("it has no %s to match %s", f.field, values))
+		case strings.EqualFold(f.saw, values):
+			reasons = append(reasons, fmt.Sprintf("%s %s does not match %s, as case matters", f.field, f.saw, values))
+		default:
 			reasons = append(reasons, fmt.Sprintf("%s %s does not match %s", f.field, f.saw, values))
-		} else {
-			reasons = append(reasons, fmt.Sprintf("%s %s does not match %s: %s", f.field, values, f.looksAt, f.saw))
 		}
 	}
-	return strings.Join(reasons, "; ")
+	return strings.Join(reasons, separator)
 }
 
 // isCloser reports whether a's misses are some, but not all, of b's.

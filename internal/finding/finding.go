@@ -30,6 +30,8 @@ const (
 	UnsupportedField Code = "unsupported-field"
 	ReplacesDefaults Code = "replaces-defaults"
 	UnknownKind      Code = "unknown-kind"
+	Unreached        Code = "unreached"
+	InvalidField     Code = "invalid-field"
 
 	Checked Code = "checked"
 )
@@ -40,7 +42,7 @@ var Errors = []Code{InvalidConfig, InvalidInput, RulesConflict, Unschedulable, N
 // Warnings are the codes that a config can ignore, or make errors with strict.
 var Warnings = []Code{
 	UnmatchedRule, NoNamespace, OwnedResource, TermsAbsorbed, PerNodeSkipped, PerNodeNarrowed,
-	PatchSkipped, StillTolerated, UnsupportedField, ReplacesDefaults, UnknownKind,
+	PatchSkipped, StillTolerated, UnsupportedField, ReplacesDefaults, UnknownKind, Unreached, InvalidField,
 }
 
 // Severity says how much a finding matters.

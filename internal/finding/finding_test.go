@@ -1,9 +1,6 @@
 package finding
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
 func TestAFindingShowsWhatIsKnownOfItsLocation(t *testing.T) {
 	web := Resource{Kind: "Pod", Namespace: "shop", Name: "web"}
@@ -37,11 +34,5 @@ func TestSuggest(t *testing.T) {
 		if got := Suggest(typed, []string{"table", "json"}); got != want {
 			t.Errorf("%s: got %q", typed, got)
 		}
-	}
-}
-
-func TestUniqueKeepsTheFirstOfEach(t *testing.T) {
-	if got := Unique([]int{3, 1, 3, 2, 1}); !slices.Equal(got, []int{3, 1, 2}) {
-		t.Errorf("got %v", got)
 	}
 }

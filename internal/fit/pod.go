@@ -29,13 +29,8 @@ type Pod struct {
 // Pods returns the pods of a plan that will reach a cluster. As all of their
 // placement counts, a field that cannot be read is an error even if no rule needs it.
 func Pods(e *engine.Engine, plan engine.Plan) ([]Pod, finding.List) {
-	switch r := plan.Resource; {
-	case r.Local:
+	if plan.Resource.Local {
 		return nil, nil
-	case plan.Unreadable != nil:
-		return nil, finding.List{*plan.Unreadable}
-	case r.Unknown.MayHavePods():
-		return []Pod{{Location: r.Locate(nil), Unknown: "podplace does not know this kind; add it to spec.kinds"}}, nil
 	}
 	var (
 		pods     []Pod
@@ -45,11 +40,17 @@ func Pods(e *engine.Engine, plan engine.Plan) ([]Pod, finding.List) {
 		if p.Pod.IsPatch {
 			continue
 		}
-		pods = append(pods, newPod(p, e.Pinned))
+		pods, findings = append(pods, newPod(p, e.Pinned)), append(findings, p.Invalid...)
 		for _, f := range placement.Fields {
 			if p.Pod.Fields[f].Problem != nil && !plan.Resource.InTemplate {
 				findings = append(findings, p.Pod.Unreadable(f))
 			}
+		}
+	}
+	for _, u := range plan.Unreached {
+		pods = append(pods, Pod{Location: u.Pods.Location, Unknown: u.Pods.Reason})
+		if u.Pods.Code == finding.InvalidInput {
+			findings = append(findings, u.Pods.Finding())
 		}
 	}
 	return pods, findings
@@ -59,13 +60,13 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 	from := plan.Pod
 	p := Pod{
 		Location: from.Location(), Traits: from.Traits, Pinned: pinned,
-		Before: from.Placement, After: plan.After, Always: from.Always(), Defaults: from.Defaults(),
+		Before: from.Placement, After: plan.After, Always: plan.Final.Always(plan.After), Defaults: from.Defaults,
 	}
 	if from.Instance.Component.PodSpec != "" {
 		p.NodeName = tree.Text(tree.Get(from.Instance.Node, "nodeName"))
 		p.HostNetwork = tree.Text(tree.Get(from.Instance.Node, "hostNetwork")) == "true"
 	}
-	if from.Instance.Component.Opaque {
+	if plan.Final.Instance.Component.Opaque {
 		p.Unknown = "the operator places these pods by more than this resource shows"
 	}
 	for _, f := range placement.Fields {
@@ -73,9 +74,14 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 		if from.Fields[f].Dropped {
 			p.Before, p.After = p.Before.With(f, from.Fallback), p.After.With(f, from.Fallback)
 		}
-		if from.Fields[f].Problem != nil {
+		switch field := plan.Final.Fields[f]; {
+		case field.Problem != nil:
 			p.Unknown = fmt.Sprintf("its %s comes from a parameter of the Template", f)
-		} else if from.HasUnknown(f, plan.After) {
+		case field.Foreign:
+			p.Unknown = fmt.Sprintf("its %s is text that podplace cannot read", f)
+		case field.Uncertain:
+			p.Unknown = fmt.Sprintf("its %s comes from %s, which is not in the input or is not its only source", f, field.From)
+		case plan.Final.HasUnknown(f, plan.After):
 			p.Unknown = fmt.Sprintf("its %s is not in this resource", f)
 		}
 	}

@@ -20,7 +20,7 @@ func Run(functionConfig *yaml.Node, documents []source.Document) finding.List {
 	if findings.Failed() {
 		return findings
 	}
-	result := pipeline.Run(pipeline.Job{Spec: c.Spec, Documents: documents, Edit: true})
+	result := pipeline.Run(pipeline.Job{Config: pipeline.Compile(c.Spec), Documents: documents, Edit: true})
 	if result.Findings.Failed() {
 		return result.Findings
 	}

@@ -105,6 +105,8 @@ func (s *splicer) document(root, want *yaml.Node, unterminated bool) {
 		s.write(s.start(root), s.end(root), s.blockStyle(nil).hanging(want, s.column(s.start(root))))
 	case isBlock(root) && tree.IsEmpty(want):
 		s.write(lineStart(s.text, s.start(root)), nextLine(s.text, s.end(root)), "")
+	case tree.IsEmpty(want):
+		s.write(s.start(root), s.end(root), Flow(want))
 	default:
 		s.collection(root, want, unterminated)
 	}
@@ -131,6 +133,9 @@ func (s *splicer) value(i int, want *yaml.Node, unterminated bool) {
 		(old == now || !isFlow(old) || s.bracketed(old)):
 		s.collection(old, now, unterminated)
 	case !tree.Equal(old, now) || s.anchors != nil && hasAlias(old):
+		s.replace(parent, i, now)
+	case now.Line == 0 && now.Style != 0 && IsNotString(old):
+		// To this parser a bare yes is already the string that is wanted, but not to Kubernetes.
 		s.replace(parent, i, now)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/workload"
@@ -17,10 +18,9 @@ import (
 
 // A planner holds what the documents of one run share. None of it changes.
 type planner[T any] struct {
-	job    Job
-	engine *engine.Engine
-	index  *workload.Index
-	read   Reader[T]
+	job   Job
+	index *workload.Index
+	read  Reader[T]
 }
 
 // documentResult is what one document adds to a run.
@@ -61,7 +61,7 @@ func (p planner[T]) resources(d source.Document, root *yaml.Node) (documentResul
 	result := documentResult[T]{hasResources: len(resources) > 0, lists: lists[T]{findings: findings}}
 	var edits []tree.Edit
 	for _, r := range resources {
-		plan := p.engine.Plan(r, engine.Options{Steps: p.job.Steps})
+		plan := p.job.Config.Engine.Plan(r, engine.Options{Steps: p.job.Steps})
 		for _, edit := range plan.Edits {
 			edits = append(edits, edit.Below(r.Path))
 		}
@@ -85,11 +85,11 @@ func (p planner[T]) readPlan(plan engine.Plan) lists[T] {
 		ofReader, ofFit finding.List
 	)
 	if p.read != nil {
-		l.values, ofReader = p.read(p.engine, plan)
+		l.values, ofReader = p.read(p.job.Config.Engine, plan)
 	}
-	if len(p.job.Spec.Nodes) > 0 {
-		l.toFit, ofFit = fit.Pods(p.engine, plan)
+	if len(p.job.Config.spec.Nodes) > 0 {
+		l.toFit, ofFit = fit.Pods(p.job.Config.Engine, plan)
 	}
-	l.findings = finding.Unique(slices.Concat(plan.Findings, ofReader, ofFit))
+	l.findings = seq.Unique(slices.Concat(plan.Findings, ofReader, ofFit))
 	return l
 }

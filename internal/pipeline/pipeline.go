@@ -6,20 +6,36 @@ import (
 	"slices"
 	"sync"
 
+	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/internal/workload"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
+// Config is a spec that is ready for any number of jobs, which may overlap.
+type Config struct {
+	Engine *engine.Engine
+
+	spec    v1alpha1.Spec
+	catalog *catalog.Catalog
+}
+
+// Compile prepares a spec that package config has checked.
+func Compile(spec v1alpha1.Spec) *Config {
+	return &Config{engine.New(spec.Rules), spec, catalog.New(&validate.Checker{}, nil, spec.Kinds)}
+}
+
 // Job is a config, and the documents to apply it to.
 type Job struct {
-	// Spec has been checked by package config.
-	Spec      v1alpha1.Spec
+	Config    *Config
 	Documents []source.Document
+	// Partial says that the documents are only part of the input, so a rule need not match any.
+	Partial bool
 	// Edit puts the plans' edits into the documents.
 	Edit bool
 	// ChangedOnly also drops the items of a List that were not edited.
@@ -56,7 +72,8 @@ func Run(job Job) Result {
 
 // Collect runs a job, and returns what read, which may be nil, makes of the plans, in the input's order.
 func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
-	p := planner[T]{job, engine.New(job.Spec.Rules), workload.NewIndex(job.Spec, job.Documents), read}
+	spec := job.Config.spec
+	p := planner[T]{job, workload.NewIndex(spec, job.Config.catalog, job.Documents), read}
 	total := newTotal[T](job)
 	var mutex sync.Mutex
 	manifest.Each(job.Documents, func(i int) {
@@ -70,16 +87,16 @@ func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
 	all := total.ordered()
 	// After an error, some pods may not have been seen.
 	if !all.findings.Failed() {
-		for i, rule := range p.engine.Rules {
-			if !total.applied[i] {
+		for i, rule := range job.Config.Engine.Rules {
+			if !total.applied[i] && !job.Partial {
 				all.findings = append(all.findings, rule.Unmatched())
 			}
 		}
-		if len(job.Spec.Nodes) > 0 {
-			all.findings = append(all.findings, fit.Stranded(all.toFit, job.Spec.Nodes)...)
+		if len(spec.Nodes) > 0 {
+			all.findings = append(all.findings, fit.Stranded(all.toFit, spec.Nodes)...)
 		}
 	}
-	total.result.Findings, total.result.empty = withPolicy(job.Spec, all.findings), total.emptyFiles(job.Documents)
+	total.result.Findings, total.result.empty = withPolicy(spec, all.findings), total.emptyFiles(job.Documents)
 	return all.values, total.result
 }
 

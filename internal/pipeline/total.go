@@ -37,7 +37,7 @@ type total[T any] struct {
 
 func newTotal[T any](job Job) *total[T] {
 	return &total[T]{
-		applied:      make([]bool, len(job.Spec.Rules)),
+		applied:      make([]bool, len(job.Config.spec.Rules)),
 		hasResources: make([]bool, len(job.Documents)),
 		byDocument:   map[int]lists[T]{},
 	}

@@ -103,14 +103,15 @@ func (c Change) Apply(p Placement, t Traits) Outcome {
 	}
 	o.add(c, t)
 
-	// Where an empty affinity has a meaning, one that a change empties stays.
-	o.EmptyAffinity = t.KeepsEmptyAffinity && (p.Has(NodeAffinity) || c.NodeAffinity.Set != nil)
+	// An empty affinity has a meaning for some pods, so only set makes one. A removal deletes the field.
+	wasEmpty := p.EmptyAffinity && len(p.Required)+len(p.Preferred) == 0
+	o.EmptyAffinity = t.KeepsEmptyAffinity && (wasEmpty || c.NodeAffinity.Set != nil)
 	for _, f := range Fields {
 		if t.Fixed[f] && !o.Same(f, p) {
 			o.Placement, o.Skipped[f] = o.With(f, p), true
 		}
 	}
-	o.Narrowed = t.PerNode && !o.SameLabels(p) && narrows(renamed.Placement, o.Placement)
+	o.Narrowed = t.PerNode && !o.SameLabels(p) && Narrows(renamed.Placement, o.Placement)
 	return o
 }
 

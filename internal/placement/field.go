@@ -75,6 +75,9 @@ func (f Field) Decode(n *yaml.Node, at tree.Path) (Placement, []tree.Problem) {
 	return fields[f].decode(n, at)
 }
 
+// Encode returns the field's value in p.
+func (f Field) Encode(p Placement) *yaml.Node { return fields[f].encode(p) }
+
 // Update returns the field's node, which may be nil, changed as before was changed into after.
 // renames are the label keys that the rules rename.
 func (f Field) Update(node *yaml.Node, before, after Placement, renames map[string]string) *yaml.Node {

@@ -188,9 +188,9 @@ func (p Placement) names(key string) bool {
 	})
 }
 
-// narrows reports whether after excludes nodes that before allows, by
+// Narrows reports whether after excludes nodes that before allows, by
 // anything but their operating system or architecture.
-func narrows(before, after Placement) bool {
+func Narrows(before, after Placement) bool {
 	remaining := after.alternatives()
 	for _, was := range before.alternatives() {
 		if was.satisfiable() && !slices.ContainsFunc(remaining, was.coveredBy) {

@@ -49,6 +49,9 @@ func describeTolerations(p Placement) []string {
 	var entries []string
 	for _, t := range p.Tolerations {
 		entry := "toleration " + FormatToleration(t)
+		if t.Key == "" {
+			entry += " (any key)"
+		}
 		if t.TolerationSeconds != nil {
 			entry += fmt.Sprintf(" for %d s", *t.TolerationSeconds)
 		}
@@ -114,6 +117,11 @@ func addToleration(list []Toleration, t Toleration) []Toleration {
 		return list
 	}
 	return slices.Insert(list, shadow, t)
+}
+
+// Covers reports whether p tolerates every taint that t does.
+func (p Placement) Covers(t Toleration) bool {
+	return slices.ContainsFunc(p.Tolerations, func(e Toleration) bool { return covers(e, t) })
 }
 
 // addTolerations adds each toleration. A later one may shorten the entry that

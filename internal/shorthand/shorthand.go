@@ -17,7 +17,7 @@ import (
 
 // Strict is the format of what users and the catalog write: no unknown fields,
 // and text where a list holds tolerations, taints, requirements or preferences.
-var Strict = typed.Format{KnownFields: true, QuotedNumbers: true, Shorthands: []typed.Shorthand{
+var Strict = typed.Format{Strict: true, Shorthands: []typed.Shorthand{
 	TaintText(ParseToleration),
 	typed.Short("Taint text: key:Effect or key=value:Effect.", one(ParseTaint)),
 	typed.Short("Label-selector text: k, !k, k=v, k!=v or k in (a,b).", ParseRequirements),

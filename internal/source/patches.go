@@ -37,7 +37,6 @@ func FindPatches(documents []Document) Patches {
 		root, _ := d.Content.Parse() // The run reports a document that does not parse.
 		if d.File.Name != "" {
 			onDisk = append(onDisk, listing{d.File.Name, root})
-			continue
 		}
 		for o := range manifest.Objects(root, d.List) {
 			file, _ := Annotated(o.Node)
@@ -49,10 +48,7 @@ func FindPatches(documents []Document) Patches {
 
 // Has reports whether a resource in d is a patch. annotated is the file that its host says it came from.
 func (p Patches) Has(d Document, annotated string) bool {
-	if d.File.Name != "" {
-		return p.onDisk[d.File.Target]
-	}
-	return len(p.annotated) > 0 && annotated != "" && p.annotated[cleanPath(annotated)]
+	return p.onDisk[d.File.Target] || annotated != "" && p.annotated[cleanPath(annotated)]
 }
 
 func cleanPath(path string) string {
@@ -61,12 +57,10 @@ func cleanPath(path string) string {
 
 // mayListPatches saves parsing the documents that cannot.
 func (d Document) mayListPatches() bool {
-	mayBeTransformer := func() bool { return d.Content.Mentions("Transformer") && d.Content.Mentions("builtin") }
-	if d.File.Name != "" {
-		return isKustomization(d.File.Name) || mayBeTransformer()
-	}
 	// The old annotation's name is part of the new one's.
-	return d.Content.Mentions(legacyPath) && (d.Content.Mentions("ustomization") || mayBeTransformer())
+	annotated := d.Content.Mentions(legacyPath)
+	return isKustomization(d.File.Name) || annotated && d.Content.Mentions("ustomization") ||
+		(annotated || d.File.Name != "") && d.Content.Mentions("Transformer") && d.Content.Mentions("builtin")
 }
 
 // listedPatches returns the patches of the kustomizations among listings. identify gives each file one name.

@@ -34,8 +34,8 @@ type Match struct {
 // Applies reports whether the rule applies to the pod.
 func (m Match) Applies() bool { return m.Targeted && !m.Excluded }
 
-// Match compares the scope with a pod. One whose placement is unknown counts as
-// targeted by requiresLabel, and not as excluded, so that it gets reported.
+// Match compares the scope with a pod. What the pod does not show counts
+// for a target and against an exclusion, so that the pod gets reported.
 func (s Scope) Match(pod *Subject) Match {
 	m := Match{Targeted: len(s.Targets) == 0}
 	var targetNeedsNamespace, excludeNeedsNamespace bool
@@ -64,7 +64,7 @@ func onlyNamespace(misses []Condition) bool {
 func (t Target) misses(pod *Subject, assume bool) []Condition {
 	var misses []Condition
 	for _, c := range t {
-		assumed := assume && pod.PlacementUnknown && c.Field == requiresLabelField
+		assumed := assume && pod.cannotTell(c)
 		if !assumed && !c.holds(pod) {
 			misses = append(misses, c)
 		}
@@ -90,7 +90,7 @@ type Comparison struct {
 type Miss struct {
 	Condition Condition
 	Saw       []string
-	// LooksAt names those values, unless the field's own name does.
+	// LooksAt leads up to those values in a message, unless the field's own name says what they are.
 	LooksAt string
 }
 

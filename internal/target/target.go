@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -22,12 +22,20 @@ type Subject struct {
 	// A pattern may match any of the Names, Namespaces or Components.
 	Names, Namespaces, Components []string
 	// NamespaceGuessed says that neither the resource nor the config names a namespace.
-	NamespaceGuessed bool
-	Metadata         *yaml.Node
-	PerNode          bool
-	Placement        placement.Placement
+	NamespaceGuessed   bool
+	Metadata           *yaml.Node
+	PerNode, NodeBound bool
+	Placement          placement.Placement
 	// PlacementUnknown says that the labels which the pod requires could not be read.
 	PlacementUnknown bool
+	// NamespaceUnknown says that the pods may be in any namespace, and PodsUnknown that they may be of any kind.
+	NamespaceUnknown, PodsUnknown bool
+}
+
+// cannotTell reports whether the subject does not show what a condition asks about.
+func (s *Subject) cannotTell(c Condition) bool {
+	return s.PodsUnknown && !c.spec.ofResource || s.PlacementUnknown && c.Field == requiresLabelField ||
+		s.NamespaceUnknown && c.Field == namespaceField
 }
 
 // A Target is the conditions that a pod must all meet.
@@ -85,7 +93,7 @@ func (c Condition) saw(s *Subject) []string {
 			pairs = append(pairs, r.Key()+"="+value)
 		}
 	}
-	return finding.Unique(pairs)
+	return seq.Unique(pairs)
 }
 
 // stringMap shows a mapping as the labels that a selector reads.

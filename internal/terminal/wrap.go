@@ -4,7 +4,8 @@ import (
 	"bufio"
 	"io"
 	"strings"
-	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"podplace.dev/podplace/internal/finding"
 )
@@ -35,23 +36,34 @@ func (w Wrapper) Line(text string) {
 func (w Wrapper) Wrap(first, rest, text string) {
 	line, fresh := first, true
 	for word := range strings.FieldsSeq(finding.Printable(text)) {
-		if !fresh && utf8.RuneCountInString(line)+1+utf8.RuneCountInString(word) > w.width {
+		if !fresh && columns(line)+1+columns(word) > w.width {
 			w.Line(line)
 			line, fresh = rest, true
 		}
 		if !fresh {
 			line += " "
 		}
-		runes := []rune(word)
-		for room := w.room(line); w.BreakWords && len(runes) > room; room = w.room(line) {
-			w.Line(line + string(runes[:room]))
-			line, runes = rest, runes[room:]
+		used := columns(line)
+		for i, r := range word {
+			if used += columns(string(r)); w.BreakWords && i > 0 && used > w.width {
+				w.Line(line)
+				line, used = rest, columns(rest+string(r))
+			}
+			line += string(r)
 		}
-		line, fresh = line+string(runes), false
+		fresh = false
 	}
 	w.Line(line)
 }
 
-func (w Wrapper) room(line string) int {
-	return max(w.width-utf8.RuneCountInString(line), 1)
+// columns returns how wide text is on a terminal.
+func columns(text string) int {
+	n := 0
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+		n++
+	}
+	return n
 }

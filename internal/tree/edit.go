@@ -11,6 +11,12 @@ type Edit struct {
 	Keep int
 }
 
+// Has reports whether there is a value at a path without wildcards.
+func Has(n *yaml.Node, path Path) bool {
+	value, _ := Lookup(n, path)
+	return !IsNull(value)
+}
+
 // Below returns the edit for a tree that holds the edited one at path.
 func (e Edit) Below(path Path) Edit {
 	if len(path) > 0 {

@@ -31,11 +31,9 @@ func Short[T any](doc string, parse func(string) ([]T, error)) Shorthand {
 // is for input manifests: it accepts any scalar as text and skips
 // unknown fields.
 type Format struct {
-	// KnownFields rejects unknown fields.
-	KnownFields bool
-	// QuotedNumbers rejects text that YAML reads as a number, a date or null.
-	QuotedNumbers bool
-	Shorthands    []Shorthand
+	// Strict refuses unknown fields, and text that is typed as a number, a date or null.
+	Strict     bool
+	Shorthands []Shorthand
 }
 
 // With returns f with one more shorthand.
@@ -148,7 +146,7 @@ func (d *decoder) field(key, value *yaml.Node, v reflect.Value) {
 	fields := fieldsOf(v.Type())
 	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == tree.Text(key) }); i >= 0 {
 		d.value(value, v.Field(fields[i].index))
-	} else if d.format.KnownFields {
+	} else if d.format.Strict {
 		var names []string
 		for _, f := range fields {
 			names = append(names, f.name)
@@ -161,7 +159,6 @@ func (d *decoder) list(n *yaml.Node, v reflect.Value) {
 	if !d.expect(n, yaml.SequenceNode, "a list") {
 		return
 	}
-	v.SetZero()
 	short := d.format.shorthand(v.Type().Elem())
 	for i, item := range n.Content {
 		d.withStep(tree.Step{Index: i, InList: true}, func() {
@@ -190,7 +187,7 @@ func (d *decoder) expand(n *yaml.Node, short *Shorthand) reflect.Value {
 }
 
 func (d *decoder) text(n *yaml.Node) string {
-	if !d.expect(n, yaml.ScalarNode, "text") || !d.format.QuotedNumbers {
+	if !d.expect(n, yaml.ScalarNode, "text") || !d.format.Strict {
 		return tree.Text(n)
 	}
 	switch tag := n.ShortTag(); {

@@ -1,6 +1,9 @@
 package typed
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // Schema is the part of JSON Schema that describes a Go type.
 type Schema struct {
@@ -27,13 +30,22 @@ type Glossary struct {
 
 // Schema describes the trees that a strict Decode accepts for t.
 func (f Format) Schema(t reflect.Type, g Glossary) *Schema {
+	return f.schema(t, g, nil)
+}
+
+// schema describes t, which stands inside the given types.
+func (f Format) schema(t reflect.Type, g Glossary, inside []reflect.Type) *Schema {
 	switch t.Kind() {
 	case reflect.Pointer:
-		return f.Schema(t.Elem(), g)
+		return f.schema(t.Elem(), g, inside)
 	case reflect.Struct:
+		// A type that holds itself is described once.
+		if slices.Contains(inside, t) {
+			return &Schema{Type: []string{"object", "null"}}
+		}
 		s := &Schema{Type: []string{"object", "null"}, Properties: map[string]*Schema{}, Additional: false}
 		for _, field := range fieldsOf(t) {
-			property := f.Schema(t.Field(field.index).Type, g)
+			property := f.schema(t.Field(field.index).Type, g, append(slices.Clip(inside), t))
 			property.Description = g.Docs[t.Name()+"."+field.name]
 			s.Properties[field.name] = property
 			if !field.optional {
@@ -42,9 +54,9 @@ func (f Format) Schema(t reflect.Type, g Glossary) *Schema {
 		}
 		return s
 	case reflect.Map:
-		return &Schema{Type: []string{"object", "null"}, Additional: f.Schema(t.Elem(), g)}
+		return &Schema{Type: []string{"object", "null"}, Additional: f.schema(t.Elem(), g, inside)}
 	case reflect.Slice:
-		item := f.Schema(t.Elem(), g)
+		item := f.schema(t.Elem(), g, inside)
 		if short := f.shorthand(t.Elem()); short != nil {
 			item = &Schema{AnyOf: []*Schema{{Type: []string{"string", "boolean"}, Description: short.doc}, item}}
 		}

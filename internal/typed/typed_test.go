@@ -25,7 +25,7 @@ type sample struct {
 	Items  []item            `json:"items,omitempty"`
 }
 
-var strict = Format{KnownFields: true, QuotedNumbers: true}.With(Short("Keys.", func(text string) ([]item, error) {
+var strict = Format{Strict: true}.With(Short("Keys.", func(text string) ([]item, error) {
 	if text == "bad" {
 		return nil, errors.New("a bad key")
 	}

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"podplace.dev/podplace/internal/catalog"
-	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/source"
 )
 
@@ -33,7 +33,7 @@ func newCRDIndex(documents []source.Document) *crdIndex {
 				root, _ := d.Content.Parse()
 				return catalog.ReadCRDs(root)
 			})}
-			for _, group := range finding.Unique(d.Content.WordsAfter("group")) {
+			for _, group := range seq.Unique(d.Content.WordsAfter("group")) {
 				index[group] = append(index[group], candidate)
 			}
 		}

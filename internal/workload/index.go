@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -14,7 +15,6 @@ import (
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
-	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -22,17 +22,19 @@ import (
 type Index struct {
 	catalog          *catalog.Catalog
 	defaultNamespace string
-	crds             *crdIndex
+	infer            bool
+	documents        []source.Document
 	patches          source.Patches
+	crds             *crdIndex
+	// byKind caches a function that returns the input's resources of a kind, by group and kind.
+	byKind sync.Map
 }
 
 // NewIndex returns the index of a run. It may be used from several goroutines.
-func NewIndex(spec v1alpha1.Spec, documents []source.Document) *Index {
+func NewIndex(spec v1alpha1.Spec, kinds *catalog.Catalog, documents []source.Document) *Index {
 	return &Index{
-		catalog:          catalog.New(&validate.Checker{}, nil, spec.Kinds),
-		defaultNamespace: spec.DefaultNamespace,
-		crds:             newCRDIndex(documents),
-		patches:          source.FindPatches(documents),
+		catalog: kinds, defaultNamespace: spec.DefaultNamespace, infer: spec.Infer,
+		documents: documents, patches: source.FindPatches(documents), crds: newCRDIndex(documents),
 	}
 }
 
@@ -53,38 +55,52 @@ func (x *Index) Resources(d source.Document, root *yaml.Node) ([]*Resource, find
 			findings = append(findings, r.Locate(problem.Path).Finding(finding.InvalidInput, "%s", problem.Message))
 			continue
 		}
+		if !manifest.IsList(o.Node) && !manifest.IsTemplate(o.Node) {
+			x.classify(r)
+		}
 		resources = append(resources, r)
 	}
 	return resources, findings
 }
 
-func (x *Index) newResource(d source.Document, o manifest.Object) *Resource {
-	r := &Resource{Node: o.Node, Path: o.Path, Version: o.APIVersion, document: d}
-	r.metadata = tree.Get(o.Node, "metadata")
-	if group, version, grouped := strings.Cut(o.APIVersion, "/"); grouped {
-		r.Group, r.Version = group, version
+func splitAPIVersion(apiVersion string) (group, version string) {
+	if group, version, grouped := strings.Cut(apiVersion, "/"); grouped {
+		return group, version
 	}
+	return "", apiVersion
+}
+
+func (x *Index) newResource(d source.Document, o manifest.Object) *Resource {
+	r := &Resource{Node: o.Node, Path: o.Path, document: d, index: x, metadata: tree.Get(o.Node, "metadata")}
+	r.Group, r.Version = splitAPIVersion(o.APIVersion)
 	r.name = tree.Text(tree.Get(r.metadata, "name"))
 	r.ID = finding.Resource{
 		APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.Text(tree.Get(r.metadata, "namespace")),
 		Name: cmp.Or(r.name, tree.Text(tree.Get(r.metadata, "generateName"))),
 	}
-	r.defaultNamespace = x.defaultNamespace
 	r.readAnnotations(o.Node)
 	for _, parent := range slices.Backward(o.Parents) {
 		r.readAnnotations(parent)
 		r.InTemplate = r.InTemplate || manifest.IsTemplate(parent)
 	}
 	r.InPatch = x.patches.Has(d, r.annotatedFile)
-	if manifest.IsList(o.Node) || manifest.IsTemplate(o.Node) {
-		return r
-	}
-	switch r.Entry = x.catalog.Lookup(r.Group, r.Version, o.Kind, r.name); {
-	case r.Local:
-	case r.Entry == nil:
-		r.Unknown = x.guess(r)
-	case len(r.Entry.Components) > 0 && !r.Entry.Builtin && r.Entry.EmbeddedPath == nil:
-		r.crd = x.crds.find(r.Group, o.Kind)
-	}
 	return r
+}
+
+// classify fills in what is known of a resource's pods: its entry, and those that no entry reaches.
+func (x *Index) classify(r *Resource) {
+	r.Entry = x.catalog.Lookup(r.Group, r.Version, r.ID.Kind, r.name)
+	switch {
+	case r.Local || r.InPatch:
+		return
+	case r.Entry != nil:
+		r.Unreached = append(x.installed(r), inVariables(r)...)
+	case r.Group == "" && r.ID.Kind == "ConfigMap":
+		r.Unreached = x.inText(r)
+	case !catalog.IsLookAlike(r.Group, r.ID.Kind):
+		x.classifyUnknown(r)
+	}
+	if e := r.Entry; e != nil && len(e.Components) > 0 && !e.Builtin && e.EmbeddedPath == nil {
+		r.crd = x.crds.find(r.Group, r.ID.Kind)
+	}
 }

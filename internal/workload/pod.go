@@ -2,7 +2,6 @@ package workload
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -10,12 +9,10 @@ import (
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/target"
 	"podplace.dev/podplace/internal/tree"
 )
-
-// maxFieldSize bounds the work on one field, whose entries are compared with each other.
-const maxFieldSize = 10_000
 
 // Pod is a pod template, or a component of a custom resource.
 type Pod struct {
@@ -28,111 +25,88 @@ type Pod struct {
 	Traits  placement.Traits
 	Fields  placement.ByField[Field]
 
+	// Parents are the pods in other resources that this one inherits from.
+	Parents []*Pod
+
 	// Declared is what the pod's own fields hold, and Fallback what applies to those that are absent.
 	Declared, Fallback placement.Placement
-	// Placement is the two together: what is in force, apart from what the operator always adds.
+	// Defaults is the part of that which comes from the operator.
+	Defaults placement.Placement
+	// Placement is what is in force, apart from what the operator always adds.
 	Placement placement.Placement
-}
-
-// Field is the state of one of a pod's own placement fields.
-type Field struct {
-	// Node is nil if the field is absent.
-	Node *yaml.Node
-	// Problem is why the field, or the one that it inherits, cannot be read.
-	Problem *tree.Problem
-	// Dropped says that the input's CRD lacks the field, so the API server would drop it.
-	Dropped bool
 }
 
 // Pods returns the pods in body, which is what EditBody gives, or an edited copy of that.
 func (r *Resource) Pods(body *yaml.Node) []Pod {
 	instances := r.Entry.Instances(body)
-	pods := make([]Pod, len(instances))
-	for i, in := range instances {
-		pods[i] = Pod{Resource: r, Instance: in}
-		pods[i].read(body, pods[:i])
+	pods := make([]Pod, 0, len(instances))
+	// owners finds the pod whose field another inherits.
+	owners := map[string]*Pod{}
+	for _, in := range instances {
+		p, exists := Pod{Resource: r, Instance: in}, true
+		if in.Parent != nil && !r.isParent {
+			p.Parents, exists = r.index.parents(r, in)
+		}
+		if !exists {
+			continue
+		}
+		p.read(body, owners)
+		pods = append(pods, p)
+		for _, path := range in.Fields {
+			if len(instances) > 1 && path != nil && owners[path.String()] == nil {
+				owners[path.String()] = &pods[len(pods)-1]
+			}
+		}
 	}
 	return pods
 }
 
-func (p *Pod) read(body *yaml.Node, earlier []Pod) {
-	r, in := p.Resource, &p.Instance
-	p.Traits = placement.Traits{PerNode: in.Component.PerNode, KeepsEmptyAffinity: in.Component.KeepEmptyAffinity}
-	p.Names = slices.DeleteFunc([]string{in.Component.Name, in.Name}, func(name string) bool { return name == "" })
+func (p *Pod) read(body *yaml.Node, owners map[string]*Pod) {
+	r, in, c := p.Resource, &p.Instance, p.Instance.Component
+	p.Traits = placement.Traits{PerNode: c.PerNode, KeepsEmptyAffinity: c.KeepEmptyAffinity}
+	p.Names = slices.DeleteFunc([]string{c.Name, in.Name}, func(name string) bool { return name == "" })
 	p.IsPatch = r.InPatch ||
-		r.Entry.Builtin && in.Component.PodSpec != "" && in.Problem == nil && tree.IsEmpty(tree.Get(in.Node, "containers"))
+		r.Entry.Builtin && c.PodSpec != "" && in.Problem == nil && tree.IsEmpty(tree.Get(in.Node, "containers"))
+	if in.DefaultsUntil == nil || !tree.Has(body, in.DefaultsUntil) {
+		p.Defaults = placement.FromValues(c.Defaults)
+	}
+	var parents []placement.Placement
+	for _, parent := range p.Parents {
+		parents = append(parents, parent.Placement)
+	}
 	for _, f := range placement.Fields {
-		field, parent := &p.Fields[f], p.parent(f, earlier)
-		if parent != nil {
-			p.Names = append(p.Names, parent.Names...)
+		own := p.readField(body, in.Fields[f], f)
+		inherited, problem := p.Inherit(body, f, parents)
+		p.Fields[f] = Field{
+			Node: own.node, Problem: cmp.Or(own.problem, problem), Foreign: own.foreign, From: inherited.From,
+			Dropped:   in.Fields[f] != nil && r.crd != nil && r.crd.Drops(r.Version, in.Fields[f]),
+			Uncertain: (inherited.Missing || inherited.Others != nil) && (!own.value.Has(f) || p.merges(f)),
 		}
-		field.Dropped = in.Fields[f] != nil && r.crd != nil && r.crd.Drops(r.Version, in.Fields[f])
-		p.Traits.Fixed[f] = in.Fields[f] == nil && parent == nil || field.Dropped
+		p.Declared, p.Fallback = p.Declared.With(f, own.value), p.Fallback.With(f, inherited.Value)
+		p.Placement = p.Placement.With(f, inherited.Under(own.value, f))
 
-		var declared placement.Placement
-		declared, field.Node, field.Problem = p.readField(body, in.Fields[f], f)
-		fallback, problem := p.FallbackIn(body, f)
-		field.Problem = cmp.Or(field.Problem, problem)
-		p.Declared, p.Fallback = p.Declared.With(f, declared), p.Fallback.With(f, fallback)
-		if !declared.Has(f) {
-			declared = fallback
+		// A target that names the component at the top of the inheritance applies to this one too.
+		var owner *Pod
+		if last := len(in.Inherits) - 1; last >= 0 && in.Inherits[last][f] != nil {
+			owner = owners[in.Inherits[last][f].String()]
 		}
-		p.Placement = p.Placement.With(f, declared)
-	}
-	p.Names = finding.Unique(p.Names)
-}
-
-// parent returns the pod whose field f this one inherits, or nil.
-func (p *Pod) parent(f placement.Field, earlier []Pod) *Pod {
-	if inherited := p.Instance.Inherited[f]; inherited != nil {
-		for i := range earlier {
-			if slices.Equal(earlier[i].Instance.Fields[f], inherited) {
-				return &earlier[i]
-			}
+		if owner != nil {
+			p.Names = append(p.Names, owner.Names...)
 		}
+		p.Traits.Fixed[f] = in.Fields[f] == nil && owner == nil || p.Fields[f].Dropped || own.foreign
 	}
-	return nil
+	p.Names = seq.Unique(p.Names)
 }
 
-// readField decodes the node at path, which may be nil, as field f.
-func (p *Pod) readField(body *yaml.Node, path tree.Path, f placement.Field) (
-	value placement.Placement, n *yaml.Node, problem *tree.Problem,
-) {
-	if path == nil || p.Instance.Problem != nil {
-		return value, nil, p.Instance.Problem
+// Always returns what the operator adds to the fields of a pod that has own.
+func (p *Pod) Always(own placement.Placement) placement.Placement {
+	always := placement.FromValues(p.Instance.Component.Always)
+	if p.Instance.Component.AlwaysUnlessKey {
+		always.Tolerations = slices.DeleteFunc(slices.Clone(always.Tolerations), func(t placement.Toleration) bool {
+			return slices.ContainsFunc(own.Tolerations, func(e placement.Toleration) bool { return e.Key == t.Key })
+		})
 	}
-	if n, problem = tree.Lookup(body, path); problem != nil || tree.IsNull(n) {
-		return value, n, problem
-	}
-	if tree.Size(n) > maxFieldSize {
-		return value, n, &tree.Problem{Path: path, Message: fmt.Sprintf("the field has more than %d entries", maxFieldSize)}
-	}
-	decoded, problems := f.Decode(n, path)
-	// Charts often default a list to {}, or a map to [].
-	if len(problems) > 0 && !tree.IsEmpty(n) {
-		return value, n, &problems[0]
-	}
-	decoded.EmptyAffinity = p.Traits.KeepsEmptyAffinity
-	return value.With(f, decoded), n, nil
-}
-
-// FallbackIn returns a placement whose field f is what the pod inherits in body, or else its default.
-func (p *Pod) FallbackIn(body *yaml.Node, f placement.Field) (placement.Placement, *tree.Problem) {
-	inherited, _, problem := p.readField(body, p.Instance.Inherited[f], f)
-	if !inherited.Has(f) {
-		inherited = p.Defaults()
-	}
-	return inherited, problem
-}
-
-// Defaults returns what the operator uses for a field that is neither declared nor inherited.
-func (p *Pod) Defaults() placement.Placement {
-	return placement.FromValues(p.Instance.Component.Defaults)
-}
-
-// Always returns what the operator adds to the pod's fields.
-func (p *Pod) Always() placement.Placement {
-	return placement.FromValues(p.Instance.Component.Always)
+	return always
 }
 
 // Effective returns all that the running pod gets, if its fields say own.
@@ -140,7 +114,7 @@ func (p *Pod) Effective(own placement.Placement) placement.Placement {
 	if p.Instance.Component.Always == nil {
 		return own
 	}
-	return own.And(p.Always())
+	return own.And(p.Always(own))
 }
 
 // Hides reports whether writing field f over own would replace a value that the resource does not show.
@@ -152,7 +126,7 @@ func (p *Pod) Hides(f placement.Field, own placement.Placement) bool {
 func (p *Pod) HasUnknown(f placement.Field, own placement.Placement) bool {
 	// An empty affinity among the defaults says that there is no default.
 	defaults := p.Instance.Component.Defaults
-	stated := p.Defaults().Has(f) || f == placement.NodeAffinity && defaults != nil && defaults.NodeAffinity != nil
+	stated := p.Defaults.Has(f) || f == placement.NodeAffinity && defaults != nil && defaults.NodeAffinity != nil
 	return p.Hides(f, own) && !stated
 }
 
@@ -160,6 +134,7 @@ func (p *Pod) HasUnknown(f placement.Field, own placement.Placement) bool {
 func (p *Pod) Subject(own placement.Placement) target.Subject {
 	s := p.Resource.Subject()
 	s.Components, s.PerNode, s.Placement = p.Names, p.Traits.PerNode, p.Effective(own)
+	s.NodeBound = p.Instance.Component.NodeBound
 	s.PlacementUnknown = slices.ContainsFunc(placement.Fields[:], func(f placement.Field) bool {
 		return f.SelectsNodes() && p.Fields[f].Problem != nil
 	})

@@ -29,9 +29,14 @@ type Resource struct {
 	Node           *yaml.Node
 	// Path leads to the resource from the root of its document.
 	Path tree.Path
-	// Entry is nil for a kind that the catalog lacks. Unknown is then set, unless the kind is known to have no pods.
-	Entry   *catalog.Entry
-	Unknown *Unknown
+	// Entry says where the pods that can be edited are, or is nil.
+	Entry *catalog.Entry
+	// InferredFrom names the schema that Entry comes from, if it is not the catalog's.
+	InferredFrom string
+	// Unreached are the pods that cannot be edited.
+	Unreached []Unreached
+	// NothingKnown says that this is a custom kind, and that neither it nor its content shows whether it has pods.
+	NothingKnown bool
 
 	// Skipped says that the user wants the resource left alone.
 	Skipped bool
@@ -42,9 +47,12 @@ type Resource struct {
 	// InTemplate says that the resource is an object of an OpenShift Template.
 	InTemplate bool
 
-	document               source.Document
-	metadata               *yaml.Node
-	name, defaultNamespace string
+	document source.Document
+	metadata *yaml.Node
+	name     string
+	index    *Index
+	// isParent says that the resource was read only because another inherits from it.
+	isParent bool
 	// annotatedFile and annotatedIndex are where a host says that the resource came from.
 	annotatedFile  string
 	annotatedIndex int
@@ -117,8 +125,8 @@ func (r *Resource) Subject() target.Subject {
 		s.Names = append(s.Names, original)
 	}
 	if r.Entry == nil || !r.Entry.ClusterScoped {
-		s.Namespaces = []string{cmp.Or(r.ID.Namespace, r.defaultNamespace, "default")}
-		s.NamespaceGuessed = r.ID.Namespace == "" && r.defaultNamespace == ""
+		s.Namespaces = []string{cmp.Or(r.ID.Namespace, r.index.defaultNamespace, "default")}
+		s.NamespaceGuessed = r.ID.Namespace == "" && r.index.defaultNamespace == ""
 		// kustomize notes "default" for a resource that had none, even where it changed only the name.
 		if original := r.original(previousNamespaces); original != "" && (r.ID.Namespace != "" || original != "default") {
 			s.Namespaces = append(s.Namespaces, original)

@@ -1,31 +1,135 @@
 package workload
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/infer"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/typed"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// Unknown is what can be told about a resource that the catalog lacks.
-type Unknown struct {
-	// Components are guessed from the pod specs and tolerations in the resource.
-	Components []v1alpha1.Component
-	// Versions are those in which the catalog does know the kind.
-	Versions []string
-}
+// maxEntryText bounds the entry that a message offers.
+const maxEntryText = 600
 
-// MayHavePods reports whether there is a sign of pods. u may be nil.
-func (u *Unknown) MayHavePods() bool {
-	return u != nil && len(u.Components)+len(u.Versions) > 0
-}
-
-// guess returns nil for a kind that is known to have no pods.
-func (x *Index) guess(r *Resource) *Unknown {
-	if r.InPatch {
-		return nil
+// classifyUnknown looks for signs of pods in a resource that the catalog lacks: in its kind's schema, or its content.
+func (x *Index) classifyUnknown(r *Resource) {
+	if versions := x.catalog.Versions(r.Group, r.ID.Kind); len(versions) > 0 {
+		r.Unreached = []Unreached{unknownKind(r, tree.Keys("apiVersion"), nil,
+			"podplace knows this kind only in "+strings.Join(versions, " and "),
+			fmt.Sprintf("Adapt the entry from podplace kinds %s.%s, and add it to spec.kinds.", r.ID.Kind, r.Group))}
+		return
 	}
-	u := &Unknown{Components: catalog.Derive(r.Node), Versions: x.catalog.Versions(r.Group, r.ID.Kind)}
-	if !u.MayHavePods() && catalog.IsKubernetesGroup(r.Group) || x.catalog.IsLookAlike(r.Group, r.ID.Kind) {
-		return nil
+	content, schema := infer.FromValue(r.Node), x.schemaOf(r)
+	switch {
+	case schema.entry == nil && content == nil:
+		r.NothingKnown = !catalog.IsKubernetesGroup(r.Group)
+	case schema.entry == nil:
+		r.Unreached = []Unreached{byContent(r, content)}
+	case x.infer && schema.entry.IsFor(r.Version) && len(schema.entry.Instances(r.Node)) > 0:
+		r.Entry, r.InferredFrom, r.Unreached = schema.entry, schema.from, outsideSchema(r, schema.entry, content)
+	default:
+		r.Unreached = []Unreached{bySchema(r, schema)}
+	}
+}
+
+// An inference is the entry that a schema gives, which may be nil or for another version.
+type inference struct {
+	entry *catalog.Entry
+	// from names the schema, and command prints the entry.
+	from, command string
+}
+
+func (x *Index) schemaOf(r *Resource) inference {
+	if catalog.IsKubernetesGroup(r.Group) {
+		return inference{}
+	}
+	if crd := x.crds.find(r.Group, r.ID.Kind); crd != nil && crd.Entry(r.Version) != nil {
+		return inference{crd.Entry(r.Version), "its CRD in the input", "podplace kinds --from-crd FILE"}
+	}
+	entries := catalog.Indexed(r.Group, r.ID.Kind)
+	if len(entries) == 0 {
+		return inference{}
+	}
+	i := slices.IndexFunc(entries, func(e *catalog.Entry) bool { return e.IsFor(r.Version) })
+	return inference{entries[max(i, 0)], "its public CRD", "podplace kinds " + r.ID.Kind + "." + r.Group}
+}
+
+func unknownKind(r *Resource, path tree.Path, components []v1alpha1.Component, reason, remedy string) Unreached {
+	u := Unreached{Code: finding.UnknownKind, Location: r.Locate(path), Subject: r.Subject(), Reason: reason, Remedy: remedy}
+	// The kind may be cluster-scoped, and its operator may run the pods anywhere.
+	u.Subject.NamespaceUnknown = u.Subject.NamespaceGuessed
+	for _, c := range components {
+		u.Subject.Components = append(u.Subject.Components, c.Name)
 	}
 	return u
+}
+
+func entryText(r *Resource, kind v1alpha1.Kind) string {
+	kind.Group, kind.Kind, kind.Source = r.Group, r.ID.Kind, ""
+	return manifest.Flow(typed.Encode(kind))
+}
+
+func bySchema(r *Resource, schema inference) Unreached {
+	entry := schema.entry
+	reason := "this kind is not in the catalog, but " + schema.from + " has placement fields"
+	remedy := "Use --infer to write them, or check this entry and add it to spec.kinds: " + entryText(r, entry.Kind)
+	hasField := func(in catalog.Instance) bool { return slices.Concat(in.Fields[:]...) != nil }
+	switch {
+	case !entry.IsFor(r.Version):
+		reason += " in " + strings.Join(entry.Versions, " and ")
+		remedy = "Add this version's CRD to the input and use --infer, or adapt the entry from " + schema.command + "."
+	case !slices.ContainsFunc(entry.Instances(r.Node), hasField):
+		remedy = "None is safe to write in the resource as it is, even with --infer. " + schema.command + " shows where they are."
+	case len(remedy) > maxEntryText:
+		remedy = "Use --infer to write them, or check the entry from " + schema.command + " and add it to spec.kinds."
+	}
+	return unknownKind(r, nil, entry.Components, reason, remedy)
+}
+
+func byContent(r *Resource, content *infer.Schema) Unreached {
+	var first tree.Path
+	for path, isTolerations := range content.Fields() {
+		if first == nil || isTolerations {
+			first = path
+		}
+		if isTolerations {
+			break
+		}
+	}
+	components := content.Components()
+	remedy := "If it does, add this entry to spec.kinds: " + entryText(r, v1alpha1.Kind{Components: components})
+	if components == nil {
+		remedy = "If it does, describe it in spec.kinds. If the field only chooses nodes to act on, add this entry: " +
+			entryText(r, v1alpha1.Kind{})
+	} else if spec := components[0].PodSpec; spec != "" {
+		first, _ = tree.ParsePath(spec)
+	}
+	return unknownKind(r, first, components, "this kind seems to place pods, but podplace does not know it", remedy)
+}
+
+// outsideSchema returns the pod specs and tolerations in a resource that its inferred entry does not cover.
+func outsideSchema(r *Resource, entry *catalog.Entry, content *infer.Schema) []Unreached {
+	instances := entry.Instances(r.Node)
+	for pattern, isTolerations := range content.Fields() {
+		for _, path := range tree.Match(r.Node, pattern) {
+			// A component that lacks the field draws a warning of its own.
+			covered := slices.ContainsFunc(instances, func(in catalog.Instance) bool {
+				own := in.Fields[placement.Tolerations]
+				return slices.Equal(own, path) || own == nil && path.HasPrefix(in.Root)
+			})
+			if isTolerations && !covered && tree.Has(r.Node, path[:len(path)-1]) {
+				return []Unreached{unknownKind(r, path, content.Components(),
+					"this seems to place pods, but the kind's schema does not describe it",
+					"If it does, add an entry for the kind to spec.kinds.")}
+			}
+		}
+	}
+	return nil
 }

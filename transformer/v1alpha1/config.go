@@ -46,6 +46,8 @@ type Spec struct {
 	DefaultNamespace string `json:"defaultNamespace,omitempty"`
 	// Makes every warning an error.
 	Strict bool `json:"strict,omitempty"`
+	// Also edits kinds outside the catalog, where a CRD shows that a write is safe.
+	Infer bool `json:"infer,omitempty"`
 	// Warning codes to drop.
 	Ignore []finding.Code `json:"ignore,omitempty"`
 	// The rules, applied in order.
@@ -108,6 +110,8 @@ type Target struct {
 	Component string `json:"component,omitempty"`
 	// Whether the pods run once on each node, as a DaemonSet's do.
 	PerNode *bool `json:"perNode,omitempty"`
+	// Whether the pods are tied to particular nodes, by disks or devices, without being per-node.
+	NodeBound *bool `json:"nodeBound,omitempty"`
 	// A pattern for a node label that the pod's selector or required affinity asks for.
 	RequiresLabel string `json:"requiresLabel,omitempty"`
 }

@@ -1,35 +1,45 @@
 package v1alpha1
 
 import (
-	"fmt"
+	"encoding/json"
+	"reflect"
 
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/shorthand"
 )
 
 // UnmarshalJSON also takes taint text in place of a toleration or a pattern.
-func (t *Tolerations) UnmarshalJSON(text []byte) error { return unmarshal(text, t) }
+func (t *Tolerations) UnmarshalJSON(text []byte) error {
+	type plain Tolerations
+	return unmarshal(text, (*plain)(t))
+}
 
 // UnmarshalJSON also takes label-selector text in place of requirements or a preference.
-func (a *NodeAffinity) UnmarshalJSON(text []byte) error { return unmarshal(text, a) }
+func (a *NodeAffinity) UnmarshalJSON(text []byte) error {
+	type plain NodeAffinity
+	return unmarshal(text, (*plain)(a))
+}
 
 // UnmarshalJSON also takes taint text in place of a toleration, and label-selector text in place of requirements.
-func (v *Values) UnmarshalJSON(text []byte) error { return unmarshal(text, v) }
+func (v *Values) UnmarshalJSON(text []byte) error {
+	type plain Values
+	return unmarshal(text, (*plain)(v))
+}
 
 // UnmarshalJSON also takes taint text in place of a taint.
-func (n *Node) UnmarshalJSON(text []byte) error { return unmarshal(text, n) }
+func (n *Node) UnmarshalJSON(text []byte) error {
+	type plain Node
+	return unmarshal(text, (*plain)(n))
+}
 
-// unmarshal refuses unknown fields, as it cannot tell whether its caller would.
-func unmarshal(text []byte, target any) error {
+func unmarshal[T any](text []byte, into *T) error {
 	root, err := manifest.Parse(text)
 	if err != nil {
 		return err
 	}
 	format := shorthand.Strict.With(shorthand.TaintText(ParseTolerationPattern))
-	// sigs.k8s.io/yaml takes a bare number as text too.
-	format.QuotedNumbers = false
-	if problems := format.Decode(root, nil, target); len(problems) > 0 {
-		return fmt.Errorf("in %T: %s: %s", target, problems[0].Path, problems[0].Message)
+	if root, err = format.Expand(root, reflect.TypeFor[T]()); err != nil {
+		return err
 	}
-	return nil
+	return json.Unmarshal([]byte(manifest.JSON(root)), into)
 }

@@ -26,8 +26,23 @@ type Kind struct {
 	Embedded string `json:"embedded,omitempty"`
 	// Where the entry's facts come from.
 	Source string `json:"source,omitempty"`
-	// The pods of a resource. None marks a kind that only looks as if it placed pods.
+	// The pods of a resource. An entry with none, and no installs, marks a kind that only looks as if it placed pods.
 	Components []Component `json:"components,omitempty"`
+	// The ways in which a resource installs other manifests, whose pods podplace cannot reach through it.
+	// The first that applies counts.
+	Installs []Installs `json:"installs,omitempty"`
+}
+
+// Installs is one way in which a resource installs other manifests.
+type Installs struct {
+	// Conditions that must all hold, as for a component. With a wildcard, they must hold for some item.
+	When []string `json:"when,omitempty"`
+	// The path of manifests that the resource holds. Each counts only if it has pods.
+	Objects string `json:"objects,omitempty"`
+	// Paths, of which the first that is set names the namespace installed into. With none set, it may be any.
+	NamespaceFrom []string `json:"namespaceFrom,omitempty"`
+	// What to tell the user to do.
+	Remedy string `json:"remedy,omitempty"`
 }
 
 // Component is one group of pods that share their placement fields.
@@ -38,6 +53,8 @@ type Component struct {
 	NameFrom string `json:"nameFrom,omitempty"`
 	// The component runs one pod on each node.
 	PerNode bool `json:"perNode,omitempty"`
+	// The pods are tied to particular nodes, by disks or devices, so no preset moves them.
+	NodeBound bool `json:"nodeBound,omitempty"`
 	// The path of a mapping that switches the component on. It is never created and never pruned.
 	Root string `json:"root,omitempty"`
 	// Conditions that must all hold for the component to exist:
@@ -54,14 +71,30 @@ type Component struct {
 	NodeSelector string `json:"nodeSelector,omitempty"`
 	// The path of a node affinity, created when needed.
 	NodeAffinity string `json:"nodeAffinity,omitempty"`
+	// The fields that are held as text in a string, and how.
+	Text *Text `json:"text,omitempty"`
 
 	// What the pods get while a field is absent, and lose once it is written.
 	Defaults *Values `json:"defaults,omitempty"`
+	// The path of a mapping whose presence ends all the defaults together. A write that creates it carries them along.
+	DefaultsUntil string `json:"defaultsUntil,omitempty"`
 	// Fields of the same resource that apply while the component's own are absent.
 	// The component that owns them must be listed first.
 	Inherits *Paths `json:"inherits,omitempty"`
+	// Paths at which another instance of this component calls this one by name.
+	// The caller's own fields apply just before the last level of inherits.
+	CalledBy []string `json:"calledBy,omitempty"`
+	// Another resource that gives the fields which the component lacks.
+	// Such a field is not created, unless hides lists it.
+	Parent *Parent `json:"parent,omitempty"`
+	// The fields whose value from parent, or from the first level of inherits, adds to the component's own.
+	Merges []string `json:"merges,omitempty"`
 	// What the operator adds to the fields. If the pod's selector has one of these keys too, its own value wins.
 	Always *Values `json:"always,omitempty"`
+	// The operator adds each toleration in always only if the list has none with its key. A write carries it along.
+	AlwaysUnlessKey bool `json:"alwaysUnlessKey,omitempty"`
+	// Paths whose creation costs the pods something that a write cannot carry along.
+	Replaces []Replacement `json:"replaces,omitempty"`
 	// Fields (tolerations, nodeSelector, nodeAffinity) that, once written,
 	// replace a value that the resource does not show.
 	Hides []string `json:"hides,omitempty"`
@@ -83,6 +116,66 @@ type Paths struct {
 	NodeSelector string `json:"nodeSelector,omitempty"`
 	// The path of a node affinity.
 	NodeAffinity string `json:"nodeAffinity,omitempty"`
+	// The paths that apply while these are absent too.
+	Then *Paths `json:"then,omitempty"`
+}
+
+// Parent is the resource that a component inherits from. It is in the same namespace, or in none.
+type Parent struct {
+	// Its API group.
+	Group string `json:"group,omitempty"`
+	// Its kind.
+	Kind string `json:"kind"`
+	// Its name. With neither this nor nameFrom, any resource of the kind counts.
+	Name string `json:"name,omitempty"`
+	// The path of a string that names it.
+	NameFrom string `json:"nameFrom,omitempty"`
+	// Its component that gives the fields.
+	Component string `json:"component,omitempty"`
+	// The fields that it gives; all, if none is listed.
+	Fields []string `json:"fields,omitempty"`
+	// Makes the parent optional: it counts only if it is in the input and has a value at this path.
+	Section string `json:"section,omitempty"`
+	// A path in this resource whose presence ends the inheritance.
+	Until string `json:"until,omitempty"`
+}
+
+// Replacement is something that the pods lose when a path is created.
+type Replacement struct {
+	// The path of a field, or of a mapping above one.
+	Path string `json:"path"`
+	// What is lost, as a noun phrase.
+	What string `json:"what"`
+	// Nothing is lost if the pods then require a label whose key starts with this.
+	UnlessLabel string `json:"unlessLabel,omitempty"`
+}
+
+// Text says which fields are held as text.
+type Text struct {
+	// The format of the tolerations.
+	Tolerations *TextFormat `json:"tolerations,omitempty"`
+	// The format of the node selector.
+	NodeSelector *TextFormat `json:"nodeSelector,omitempty"`
+	// The format of the node affinity.
+	NodeAffinity *TextFormat `json:"nodeAffinity,omitempty"`
+}
+
+// The formats of text.
+const (
+	JSONText   = "json"
+	YAMLText   = "yaml"
+	TaintsText = "taints"
+	LabelsText = "labels"
+)
+
+// TextFormat is how a string holds a field.
+type TextFormat struct {
+	// json or yaml for the Kubernetes value; taints for key=value:Effect entries; labels for key=value entries.
+	Format string `json:"format"`
+	// What stands between the entries of taints or labels.
+	Separator string `json:"separator,omitempty"`
+	// What stands between a label's key and value. The default is =.
+	Assign string `json:"assign,omitempty"`
 }
 
 // Values is placement that an operator supplies by itself.

@@ -1,7 +1,7 @@
 # spec.selector picks the nodes that get the driver, so it is read and never written.
 - group: amd.com
   kind: DeviceConfig
-  source: ROCm/gpu-operator, the CRD, device_config_reconciler.go and each component's package in internal
+  source: ROCm/gpu-operator, the CRD, internal/controllers and each component's package in internal
   components:
   # The schema defaults the first three switches to true, but only inside a mapping that is there.
   - name: driver
@@ -12,6 +12,23 @@
     inherits: {nodeSelector: spec.selector}
     always:
       tolerations: ["amd-gpu-driver-upgrade=true:NoSchedule", amd-dcm=up, "amd-gpu-unhealthy:NoSchedule"]
+  # This pod reboots a node during a driver upgrade. A policy with neither switch has both on.
+  - name: upgradeReboot
+    perNode: true
+    root: spec.driver.upgradePolicy
+    when:
+    - spec.driver.enable!=false
+    - spec.driver.upgradePolicy.enable!=false
+    - spec.driver.upgradePolicy.rebootRequired!=false
+    inherits: {nodeSelector: spec.selector}
+    always: {tolerations: ["amd-gpu-driver-upgrade=true:NoSchedule"]}
+    remedy: Lift the taint while the driver is upgraded, or set rebootRequired to false and reboot the nodes yourself.
+  # It has no tolerations, but it is bound to its node by name, so only a NoExecute taint stops it.
+  - name: vfioWorker
+    perNode: true
+    when: [spec.driver.enable!=false, spec.driver.driverType, spec.driver.driverType!=container]
+    inherits: {nodeSelector: spec.selector}
+    always: {tolerations: [{operator: Exists, effect: NoSchedule}, {operator: Exists, effect: PreferNoSchedule}]}
   - name: devicePlugin
     perNode: true
     root: spec.devicePlugin

@@ -24,55 +24,240 @@
   components:
   - {name: job, nameFrom: "spec.metrics[].name", podSpec: "spec.metrics[].provider.job.spec.template.spec"}
 
-# A template's field replaces the workflow's. Affinity is replaced whole, so a template that has only
-# pod affinity does not inherit the workflow's node affinity: hence the pairs of components.
+# A pod takes each field from its template or templateDefaults, else from the calling template, else from the workflow.
+# Affinity is taken whole: where the first two have any, even pod affinity alone, no node affinity comes from the
+# others. Hence the components that share a name.
 - group: argoproj.io
   kind: Workflow
-  source: argoproj/argo-workflows, the CRD and workflow/controller/workflowpod.go
+  source: argoproj/argo-workflows, the CRD, workflowpod.go, operator.go, artifact_gc.go and workflow/util/merge.go
   components:
   - {name: workflow, when: ["!spec.workflowTemplateRef"], podSpec: spec}
-  - {name: workflow, when: [spec.workflowTemplateRef], podSpec: spec, hides: [nodeAffinity], opaque: true}
+  # Tolerations merge with the referenced template's by key, so a new one could overwrite one of those,
+  # and a controller with strict referencing refuses all three fields.
+  - name: workflow
+    when: [spec.workflowTemplateRef, "!spec.workflowTemplateRef.clusterScope"]
+    podSpec: spec
+    parent: &namespacedRef
+      group: argoproj.io
+      kind: WorkflowTemplate
+      nameFrom: spec.workflowTemplateRef.name
+      component: workflow
+    merges: [tolerations, nodeSelector]
+    opaque: true
+  - name: workflow
+    when: [spec.workflowTemplateRef.clusterScope]
+    podSpec: spec
+    parent: &clusterRef
+      group: argoproj.io
+      kind: ClusterWorkflowTemplate
+      nameFrom: spec.workflowTemplateRef.name
+      component: workflow
+    merges: [tolerations, nodeSelector]
+    opaque: true
   - name: templateDefaults
-    root: spec.templateDefaults
-    when: ["!spec.templateDefaults.affinity"]
-    podFields: spec.templateDefaults
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
+    when: [spec.workflowTemplateRef, "!spec.workflowTemplateRef.clusterScope"]
+    podSpec: spec.templateDefaults
+    parent: *namespacedRef
+    opaque: true
   - name: templateDefaults
+    when: [spec.workflowTemplateRef.clusterScope]
+    podSpec: spec.templateDefaults
+    parent: *clusterRef
+    opaque: true
+  - &defaults
+    name: templateDefaults
     root: spec.templateDefaults
-    when: [spec.templateDefaults.affinity]
+    when: ["!spec.workflowTemplateRef", "!spec.templateDefaults.affinity"]
     podFields: spec.templateDefaults
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
-  - name: template
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      nodeAffinity: spec.affinity.nodeAffinity
+  - &defaultsWithAffinity
+    name: templateDefaults
+    root: spec.templateDefaults
+    when: ["!spec.workflowTemplateRef", spec.templateDefaults.affinity]
+    podFields: spec.templateDefaults
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+  - &template
+    name: template
     nameFrom: spec.templates[].name
-    when: ["!spec.templates[].suspend", "!spec.templates[].affinity"]
+    when:
+    - "!spec.templates[].suspend"
+    - "!spec.templates[].affinity"
+    - "!spec.templateDefaults.affinity"
+    - "!spec.affinity.podAntiAffinity"
+    - "!spec.affinity.podAffinity"
     podFields: spec.templates[]
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: template
+    merges: [tolerations, nodeSelector]
+    inherits: &allLevels
+      tolerations: spec.templateDefaults.tolerations
+      nodeSelector: spec.templateDefaults.nodeSelector
+      nodeAffinity: spec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.tolerations
+        nodeSelector: spec.nodeSelector
+        nodeAffinity: spec.affinity.nodeAffinity
+    calledBy: &callers
+    - spec.templates[].steps[][].template
+    - spec.templates[].dag.tasks[].template
+  - &templateUnderAntiAffinity
+    name: template
+    nameFrom: spec.templates[].name
+    when:
+    - "!spec.templates[].suspend"
+    - "!spec.templates[].affinity"
+    - "!spec.templateDefaults.affinity"
+    - spec.affinity.podAntiAffinity
+    podFields: spec.templates[]
+    merges: [tolerations, nodeSelector]
+    inherits: *allLevels
+    calledBy: *callers
+    replaces: [{path: "spec.templates[].affinity", what: the workflow's pod anti-affinity}]
+  - &templateUnderPodAffinity
+    name: template
+    nameFrom: spec.templates[].name
+    when:
+    - "!spec.templates[].suspend"
+    - "!spec.templates[].affinity"
+    - "!spec.templateDefaults.affinity"
+    - "!spec.affinity.podAntiAffinity"
+    - spec.affinity.podAffinity
+    podFields: spec.templates[]
+    merges: [tolerations, nodeSelector]
+    inherits: *allLevels
+    calledBy: *callers
+    replaces: [{path: "spec.templates[].affinity", what: the workflow's pod affinity}]
+  - &templateUnderDefaults
+    name: template
+    nameFrom: spec.templates[].name
+    when: ["!spec.templates[].suspend", "!spec.templates[].affinity", spec.templateDefaults.affinity]
+    podFields: spec.templates[]
+    merges: [tolerations, nodeSelector]
+    inherits: &affinityFromDefaults
+      tolerations: spec.templateDefaults.tolerations
+      nodeSelector: spec.templateDefaults.nodeSelector
+      nodeAffinity: spec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.tolerations
+        nodeSelector: spec.nodeSelector
+    calledBy: *callers
+  - &templateWithAffinity
+    name: template
     nameFrom: spec.templates[].name
     when: ["!spec.templates[].suspend", "spec.templates[].affinity"]
     podFields: spec.templates[]
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
-  - name: inline
+    merges: [tolerations, nodeSelector]
+    inherits: *affinityFromDefaults
+    calledBy: *callers
+  - &task
+    name: inline
     nameFrom: spec.templates[].dag.tasks[].name
+    when: ["!spec.templates[].dag.tasks[].inline.affinity", "!spec.templateDefaults.affinity"]
     podSpec: spec.templates[].dag.tasks[].inline
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: inline
+    merges: [tolerations, nodeSelector]
+    inherits: &inlineAllLevels
+      tolerations: spec.templateDefaults.tolerations
+      nodeSelector: spec.templateDefaults.nodeSelector
+      nodeAffinity: spec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.templates[].tolerations
+        nodeSelector: spec.templates[].nodeSelector
+        nodeAffinity: spec.templates[].affinity.nodeAffinity
+        then:
+          tolerations: spec.tolerations
+          nodeSelector: spec.nodeSelector
+          nodeAffinity: spec.affinity.nodeAffinity
+  - &taskUnderDefaults
+    name: inline
+    nameFrom: spec.templates[].dag.tasks[].name
+    when: ["!spec.templates[].dag.tasks[].inline.affinity", spec.templateDefaults.affinity]
+    podSpec: spec.templates[].dag.tasks[].inline
+    merges: [tolerations, nodeSelector]
+    inherits: &inlineAffinityFromDefaults
+      tolerations: spec.templateDefaults.tolerations
+      nodeSelector: spec.templateDefaults.nodeSelector
+      nodeAffinity: spec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.templates[].tolerations
+        nodeSelector: spec.templates[].nodeSelector
+        then:
+          tolerations: spec.tolerations
+          nodeSelector: spec.nodeSelector
+  - &taskWithAffinity
+    name: inline
+    nameFrom: spec.templates[].dag.tasks[].name
+    when: ["spec.templates[].dag.tasks[].inline.affinity"]
+    podSpec: spec.templates[].dag.tasks[].inline
+    merges: [tolerations, nodeSelector]
+    inherits: *inlineAffinityFromDefaults
+  - &step
+    name: inline
     nameFrom: spec.templates[].steps[][].name
+    when: ["!spec.templates[].steps[][].inline.affinity", "!spec.templateDefaults.affinity"]
     podSpec: spec.templates[].steps[][].inline
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
+    merges: [tolerations, nodeSelector]
+    inherits: *inlineAllLevels
+  - &stepUnderDefaults
+    name: inline
+    nameFrom: spec.templates[].steps[][].name
+    when: ["!spec.templates[].steps[][].inline.affinity", spec.templateDefaults.affinity]
+    podSpec: spec.templates[].steps[][].inline
+    merges: [tolerations, nodeSelector]
+    inherits: *inlineAffinityFromDefaults
+  - &stepWithAffinity
+    name: inline
+    nameFrom: spec.templates[].steps[][].name
+    when: ["spec.templates[].steps[][].inline.affinity"]
+    podSpec: spec.templates[].steps[][].inline
+    merges: [tolerations, nodeSelector]
+    inherits: *inlineAffinityFromDefaults
+  # The pods that delete artifacts get none of the workflow's placement.
+  - &artifactGC
+    name: artifactGC
+    when: [spec.artifactGC.strategy, spec.artifactGC.strategy!=Never]
+    opaque: true
+    remedy: Place these pods in artifactGC.podSpecPatch, then exclude this component.
 - group: argoproj.io
   kind: CronWorkflow
-  source: argoproj/argo-workflows, the CRD and workflow/controller/workflowpod.go
+  source: argoproj/argo-workflows, the CRD, workflowpod.go, operator.go, artifact_gc.go and workflow/util/merge.go
   components:
   - {name: workflow, when: ["!spec.workflowSpec.workflowTemplateRef"], podSpec: spec.workflowSpec}
   - name: workflow
-    when: [spec.workflowSpec.workflowTemplateRef]
+    when: [spec.workflowSpec.workflowTemplateRef, "!spec.workflowSpec.workflowTemplateRef.clusterScope"]
     podSpec: spec.workflowSpec
-    hides: [nodeAffinity]
+    parent: &cronNamespacedRef
+      group: argoproj.io
+      kind: WorkflowTemplate
+      nameFrom: spec.workflowSpec.workflowTemplateRef.name
+      component: workflow
+    merges: [tolerations, nodeSelector]
+    opaque: true
+  - name: workflow
+    when: [spec.workflowSpec.workflowTemplateRef.clusterScope]
+    podSpec: spec.workflowSpec
+    parent: &cronClusterRef
+      group: argoproj.io
+      kind: ClusterWorkflowTemplate
+      nameFrom: spec.workflowSpec.workflowTemplateRef.name
+      component: workflow
+    merges: [tolerations, nodeSelector]
+    opaque: true
+  - name: templateDefaults
+    when: [spec.workflowSpec.workflowTemplateRef, "!spec.workflowSpec.workflowTemplateRef.clusterScope"]
+    podSpec: spec.workflowSpec.templateDefaults
+    parent: *cronNamespacedRef
+    opaque: true
+  - name: templateDefaults
+    when: [spec.workflowSpec.workflowTemplateRef.clusterScope]
+    podSpec: spec.workflowSpec.templateDefaults
+    parent: *cronClusterRef
     opaque: true
   - name: templateDefaults
     root: spec.workflowSpec.templateDefaults
-    when: ["!spec.workflowSpec.templateDefaults.affinity"]
+    when: ["!spec.workflowSpec.workflowTemplateRef", "!spec.workflowSpec.templateDefaults.affinity"]
     podFields: spec.workflowSpec.templateDefaults
     inherits:
       tolerations: spec.workflowSpec.tolerations
@@ -80,103 +265,166 @@
       nodeAffinity: spec.workflowSpec.affinity.nodeAffinity
   - name: templateDefaults
     root: spec.workflowSpec.templateDefaults
-    when: [spec.workflowSpec.templateDefaults.affinity]
+    when: ["!spec.workflowSpec.workflowTemplateRef", spec.workflowSpec.templateDefaults.affinity]
     podFields: spec.workflowSpec.templateDefaults
-    inherits: {tolerations: spec.workflowSpec.tolerations, nodeSelector: spec.workflowSpec.nodeSelector}
-  - name: template
-    nameFrom: spec.workflowSpec.templates[].name
-    when: ["!spec.workflowSpec.templates[].suspend", "!spec.workflowSpec.templates[].affinity"]
-    podFields: spec.workflowSpec.templates[]
     inherits:
       tolerations: spec.workflowSpec.tolerations
       nodeSelector: spec.workflowSpec.nodeSelector
-      nodeAffinity: spec.workflowSpec.affinity.nodeAffinity
+  - name: template
+    nameFrom: spec.workflowSpec.templates[].name
+    when:
+    - "!spec.workflowSpec.templates[].suspend"
+    - "!spec.workflowSpec.templates[].affinity"
+    - "!spec.workflowSpec.templateDefaults.affinity"
+    - "!spec.workflowSpec.affinity.podAntiAffinity"
+    - "!spec.workflowSpec.affinity.podAffinity"
+    podFields: spec.workflowSpec.templates[]
+    merges: [tolerations, nodeSelector]
+    inherits: &cronAllLevels
+      tolerations: spec.workflowSpec.templateDefaults.tolerations
+      nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
+      nodeAffinity: spec.workflowSpec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.workflowSpec.tolerations
+        nodeSelector: spec.workflowSpec.nodeSelector
+        nodeAffinity: spec.workflowSpec.affinity.nodeAffinity
+    calledBy: &cronCallers
+    - spec.workflowSpec.templates[].steps[][].template
+    - spec.workflowSpec.templates[].dag.tasks[].template
+  - name: template
+    nameFrom: spec.workflowSpec.templates[].name
+    when:
+    - "!spec.workflowSpec.templates[].suspend"
+    - "!spec.workflowSpec.templates[].affinity"
+    - "!spec.workflowSpec.templateDefaults.affinity"
+    - spec.workflowSpec.affinity.podAntiAffinity
+    podFields: spec.workflowSpec.templates[]
+    merges: [tolerations, nodeSelector]
+    inherits: *cronAllLevels
+    calledBy: *cronCallers
+    replaces: [{path: "spec.workflowSpec.templates[].affinity", what: the workflow's pod anti-affinity}]
+  - name: template
+    nameFrom: spec.workflowSpec.templates[].name
+    when:
+    - "!spec.workflowSpec.templates[].suspend"
+    - "!spec.workflowSpec.templates[].affinity"
+    - "!spec.workflowSpec.templateDefaults.affinity"
+    - "!spec.workflowSpec.affinity.podAntiAffinity"
+    - spec.workflowSpec.affinity.podAffinity
+    podFields: spec.workflowSpec.templates[]
+    merges: [tolerations, nodeSelector]
+    inherits: *cronAllLevels
+    calledBy: *cronCallers
+    replaces: [{path: "spec.workflowSpec.templates[].affinity", what: the workflow's pod affinity}]
+  - name: template
+    nameFrom: spec.workflowSpec.templates[].name
+    when:
+    - "!spec.workflowSpec.templates[].suspend"
+    - "!spec.workflowSpec.templates[].affinity"
+    - spec.workflowSpec.templateDefaults.affinity
+    podFields: spec.workflowSpec.templates[]
+    merges: [tolerations, nodeSelector]
+    inherits: &cronAffinityFromDefaults
+      tolerations: spec.workflowSpec.templateDefaults.tolerations
+      nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
+      nodeAffinity: spec.workflowSpec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.workflowSpec.tolerations
+        nodeSelector: spec.workflowSpec.nodeSelector
+    calledBy: *cronCallers
   - name: template
     nameFrom: spec.workflowSpec.templates[].name
     when: ["!spec.workflowSpec.templates[].suspend", "spec.workflowSpec.templates[].affinity"]
     podFields: spec.workflowSpec.templates[]
-    inherits: {tolerations: spec.workflowSpec.tolerations, nodeSelector: spec.workflowSpec.nodeSelector}
+    merges: [tolerations, nodeSelector]
+    inherits: *cronAffinityFromDefaults
+    calledBy: *cronCallers
   - name: inline
     nameFrom: spec.workflowSpec.templates[].dag.tasks[].name
+    when:
+    - "!spec.workflowSpec.templates[].dag.tasks[].inline.affinity"
+    - "!spec.workflowSpec.templateDefaults.affinity"
     podSpec: spec.workflowSpec.templates[].dag.tasks[].inline
-    inherits:
-      tolerations: spec.workflowSpec.tolerations
-      nodeSelector: spec.workflowSpec.nodeSelector
-      nodeAffinity: spec.workflowSpec.affinity.nodeAffinity
+    merges: [tolerations, nodeSelector]
+    inherits: &cronInlineAllLevels
+      tolerations: spec.workflowSpec.templateDefaults.tolerations
+      nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
+      nodeAffinity: spec.workflowSpec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.workflowSpec.templates[].tolerations
+        nodeSelector: spec.workflowSpec.templates[].nodeSelector
+        nodeAffinity: spec.workflowSpec.templates[].affinity.nodeAffinity
+        then:
+          tolerations: spec.workflowSpec.tolerations
+          nodeSelector: spec.workflowSpec.nodeSelector
+          nodeAffinity: spec.workflowSpec.affinity.nodeAffinity
+  - name: inline
+    nameFrom: spec.workflowSpec.templates[].dag.tasks[].name
+    when: ["!spec.workflowSpec.templates[].dag.tasks[].inline.affinity", spec.workflowSpec.templateDefaults.affinity]
+    podSpec: spec.workflowSpec.templates[].dag.tasks[].inline
+    merges: [tolerations, nodeSelector]
+    inherits: &cronInlineAffinityFromDefaults
+      tolerations: spec.workflowSpec.templateDefaults.tolerations
+      nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
+      nodeAffinity: spec.workflowSpec.templateDefaults.affinity.nodeAffinity
+      then:
+        tolerations: spec.workflowSpec.templates[].tolerations
+        nodeSelector: spec.workflowSpec.templates[].nodeSelector
+        then:
+          tolerations: spec.workflowSpec.tolerations
+          nodeSelector: spec.workflowSpec.nodeSelector
+  - name: inline
+    nameFrom: spec.workflowSpec.templates[].dag.tasks[].name
+    when: ["spec.workflowSpec.templates[].dag.tasks[].inline.affinity"]
+    podSpec: spec.workflowSpec.templates[].dag.tasks[].inline
+    merges: [tolerations, nodeSelector]
+    inherits: *cronInlineAffinityFromDefaults
   - name: inline
     nameFrom: spec.workflowSpec.templates[].steps[][].name
+    when: ["!spec.workflowSpec.templates[].steps[][].inline.affinity", "!spec.workflowSpec.templateDefaults.affinity"]
     podSpec: spec.workflowSpec.templates[].steps[][].inline
-    inherits:
-      tolerations: spec.workflowSpec.tolerations
-      nodeSelector: spec.workflowSpec.nodeSelector
-      nodeAffinity: spec.workflowSpec.affinity.nodeAffinity
+    merges: [tolerations, nodeSelector]
+    inherits: *cronInlineAllLevels
+  - name: inline
+    nameFrom: spec.workflowSpec.templates[].steps[][].name
+    when: ["!spec.workflowSpec.templates[].steps[][].inline.affinity", spec.workflowSpec.templateDefaults.affinity]
+    podSpec: spec.workflowSpec.templates[].steps[][].inline
+    merges: [tolerations, nodeSelector]
+    inherits: *cronInlineAffinityFromDefaults
+  - name: inline
+    nameFrom: spec.workflowSpec.templates[].steps[][].name
+    when: ["spec.workflowSpec.templates[].steps[][].inline.affinity"]
+    podSpec: spec.workflowSpec.templates[].steps[][].inline
+    merges: [tolerations, nodeSelector]
+    inherits: *cronInlineAffinityFromDefaults
+  - name: artifactGC
+    when: [spec.workflowSpec.artifactGC.strategy, spec.workflowSpec.artifactGC.strategy!=Never]
+    opaque: true
+    remedy: Place these pods in artifactGC.podSpecPatch, then exclude this component.
 - group: argoproj.io
   kind: WorkflowTemplate
-  source: argoproj/argo-workflows, the CRD and workflow/controller/workflowpod.go
-  components:
+  source: argoproj/argo-workflows, the CRD, workflowpod.go, operator.go, artifact_gc.go and workflow/util/merge.go
+  components: &workflowTemplate
   - {name: workflow, podSpec: spec}
-  - name: templateDefaults
-    root: spec.templateDefaults
-    when: ["!spec.templateDefaults.affinity"]
-    podFields: spec.templateDefaults
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: templateDefaults
-    root: spec.templateDefaults
-    when: [spec.templateDefaults.affinity]
-    podFields: spec.templateDefaults
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
-  - name: template
-    nameFrom: spec.templates[].name
-    when: ["!spec.templates[].suspend", "!spec.templates[].affinity"]
-    podFields: spec.templates[]
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: template
-    nameFrom: spec.templates[].name
-    when: ["!spec.templates[].suspend", "spec.templates[].affinity"]
-    podFields: spec.templates[]
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
-  - name: inline
-    nameFrom: spec.templates[].dag.tasks[].name
-    podSpec: spec.templates[].dag.tasks[].inline
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: inline
-    nameFrom: spec.templates[].steps[][].name
-    podSpec: spec.templates[].steps[][].inline
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
+  - *defaults
+  - *defaultsWithAffinity
+  - *template
+  - *templateUnderAntiAffinity
+  - *templateUnderPodAffinity
+  - *templateUnderDefaults
+  - *templateWithAffinity
+  - *task
+  - *taskUnderDefaults
+  - *taskWithAffinity
+  - *step
+  - *stepUnderDefaults
+  - *stepWithAffinity
+  - *artifactGC
 - group: argoproj.io
   kind: ClusterWorkflowTemplate
   clusterScoped: true
-  source: argoproj/argo-workflows, the CRD and workflow/controller/workflowpod.go
-  components:
-  - {name: workflow, podSpec: spec}
-  - name: templateDefaults
-    root: spec.templateDefaults
-    when: ["!spec.templateDefaults.affinity"]
-    podFields: spec.templateDefaults
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: templateDefaults
-    root: spec.templateDefaults
-    when: [spec.templateDefaults.affinity]
-    podFields: spec.templateDefaults
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
-  - name: template
-    nameFrom: spec.templates[].name
-    when: ["!spec.templates[].suspend", "!spec.templates[].affinity"]
-    podFields: spec.templates[]
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: template
-    nameFrom: spec.templates[].name
-    when: ["!spec.templates[].suspend", "spec.templates[].affinity"]
-    podFields: spec.templates[]
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
-  - name: inline
-    nameFrom: spec.templates[].dag.tasks[].name
-    podSpec: spec.templates[].dag.tasks[].inline
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
-  - name: inline
-    nameFrom: spec.templates[].steps[][].name
-    podSpec: spec.templates[].steps[][].inline
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector, nodeAffinity: spec.affinity.nodeAffinity}
+  source: argoproj/argo-workflows, the CRD, workflowpod.go, operator.go, artifact_gc.go and workflow/util/merge.go
+  components: *workflowTemplate
 
 - group: argoproj.io
   kind: ArgoCD
@@ -186,3 +434,6 @@
     tolerations: spec.nodePlacement.tolerations
     nodeSelector: spec.nodePlacement.nodeSelector
     always: {nodeSelector: {kubernetes.io/os: linux}}
+  # nodePlacement does not reach either end of Argo CD Agent.
+  - {name: principal, when: [spec.argoCDAgent.principal.enabled]}
+  - {name: agent, when: [spec.argoCDAgent.agent.enabled]}

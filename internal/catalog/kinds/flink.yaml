@@ -1,9 +1,10 @@
 # The operator merges a role's template into the shared one, and lists item by item, by position. An entry added
 # to a shared list would blend with the role's entry at that index, so the shared template is edited only
-# while neither role has a list of its own.
+# while neither role has a list of its own. Flink then adds the selector and tolerations in flinkConfiguration,
+# so fit cannot judge a role that has either.
 - group: flink.apache.org
   kind: FlinkDeployment
-  source: apache/flink-kubernetes-operator, the CRD, FlinkConfigBuilder.java and mergePodTemplates
+  source: apache/flink-kubernetes-operator, the CRD, FlinkConfigBuilder.java, mergePodTemplates, decorators
   components:
   - name: podTemplate
     when:
@@ -13,20 +14,55 @@
     - "!spec.taskManager.podTemplate.spec.affinity.nodeAffinity"
     podSpec: spec.podTemplate.spec
   - name: jobManager
+    when:
+    - '!spec.flinkConfiguration["kubernetes.jobmanager.node-selector"]'
+    - '!spec.flinkConfiguration["kubernetes.jobmanager.tolerations"]'
     podFields: spec.jobManager.podTemplate.spec
-    inherits:
+    inherits: &shared
       tolerations: spec.podTemplate.spec.tolerations
       nodeSelector: spec.podTemplate.spec.nodeSelector
       nodeAffinity: spec.podTemplate.spec.affinity.nodeAffinity
+    merges: [nodeSelector]
+  - name: jobManager
+    when:
+    - spec.flinkConfiguration["kubernetes.jobmanager.node-selector"]
+    podFields: spec.jobManager.podTemplate.spec
+    inherits: *shared
+    merges: [nodeSelector]
+    opaque: true
+  - name: jobManager
+    when:
+    - '!spec.flinkConfiguration["kubernetes.jobmanager.node-selector"]'
+    - spec.flinkConfiguration["kubernetes.jobmanager.tolerations"]
+    podFields: spec.jobManager.podTemplate.spec
+    inherits: *shared
+    merges: [nodeSelector]
+    opaque: true
   - name: taskManager
+    when:
+    - '!spec.flinkConfiguration["kubernetes.taskmanager.node-selector"]'
+    - '!spec.flinkConfiguration["kubernetes.taskmanager.tolerations"]'
     podFields: spec.taskManager.podTemplate.spec
-    inherits:
-      tolerations: spec.podTemplate.spec.tolerations
-      nodeSelector: spec.podTemplate.spec.nodeSelector
-      nodeAffinity: spec.podTemplate.spec.affinity.nodeAffinity
+    inherits: *shared
+    merges: [nodeSelector]
+  - name: taskManager
+    when:
+    - spec.flinkConfiguration["kubernetes.taskmanager.node-selector"]
+    podFields: spec.taskManager.podTemplate.spec
+    inherits: *shared
+    merges: [nodeSelector]
+    opaque: true
+  - name: taskManager
+    when:
+    - '!spec.flinkConfiguration["kubernetes.taskmanager.node-selector"]'
+    - spec.flinkConfiguration["kubernetes.taskmanager.tolerations"]
+    podFields: spec.taskManager.podTemplate.spec
+    inherits: *shared
+    merges: [nodeSelector]
+    opaque: true
 - group: flink.apache.org
   kind: FlinkBlueGreenDeployment
-  source: apache/flink-kubernetes-operator, the CRD, FlinkConfigBuilder.java and mergePodTemplates
+  source: apache/flink-kubernetes-operator, the CRD, FlinkConfigBuilder.java, mergePodTemplates, decorators
   components:
   - name: podTemplate
     when:
@@ -36,14 +72,49 @@
     - "!spec.template.spec.taskManager.podTemplate.spec.affinity.nodeAffinity"
     podSpec: spec.template.spec.podTemplate.spec
   - name: jobManager
+    when:
+    - '!spec.template.spec.flinkConfiguration["kubernetes.jobmanager.node-selector"]'
+    - '!spec.template.spec.flinkConfiguration["kubernetes.jobmanager.tolerations"]'
     podFields: spec.template.spec.jobManager.podTemplate.spec
-    inherits:
+    inherits: &blueGreenShared
       tolerations: spec.template.spec.podTemplate.spec.tolerations
       nodeSelector: spec.template.spec.podTemplate.spec.nodeSelector
       nodeAffinity: spec.template.spec.podTemplate.spec.affinity.nodeAffinity
+    merges: [nodeSelector]
+  - name: jobManager
+    when:
+    - spec.template.spec.flinkConfiguration["kubernetes.jobmanager.node-selector"]
+    podFields: spec.template.spec.jobManager.podTemplate.spec
+    inherits: *blueGreenShared
+    merges: [nodeSelector]
+    opaque: true
+  - name: jobManager
+    when:
+    - '!spec.template.spec.flinkConfiguration["kubernetes.jobmanager.node-selector"]'
+    - spec.template.spec.flinkConfiguration["kubernetes.jobmanager.tolerations"]
+    podFields: spec.template.spec.jobManager.podTemplate.spec
+    inherits: *blueGreenShared
+    merges: [nodeSelector]
+    opaque: true
   - name: taskManager
+    when:
+    - '!spec.template.spec.flinkConfiguration["kubernetes.taskmanager.node-selector"]'
+    - '!spec.template.spec.flinkConfiguration["kubernetes.taskmanager.tolerations"]'
     podFields: spec.template.spec.taskManager.podTemplate.spec
-    inherits:
-      tolerations: spec.template.spec.podTemplate.spec.tolerations
-      nodeSelector: spec.template.spec.podTemplate.spec.nodeSelector
-      nodeAffinity: spec.template.spec.podTemplate.spec.affinity.nodeAffinity
+    inherits: *blueGreenShared
+    merges: [nodeSelector]
+  - name: taskManager
+    when:
+    - spec.template.spec.flinkConfiguration["kubernetes.taskmanager.node-selector"]
+    podFields: spec.template.spec.taskManager.podTemplate.spec
+    inherits: *blueGreenShared
+    merges: [nodeSelector]
+    opaque: true
+  - name: taskManager
+    when:
+    - '!spec.template.spec.flinkConfiguration["kubernetes.taskmanager.node-selector"]'
+    - spec.template.spec.flinkConfiguration["kubernetes.taskmanager.tolerations"]
+    podFields: spec.template.spec.taskManager.podTemplate.spec
+    inherits: *blueGreenShared
+    merges: [nodeSelector]
+    opaque: true

@@ -13,17 +13,20 @@
     when: ["!spec.components.etcd.external"]
     tolerations: spec.components.etcd.local.tolerations
     nodeAffinity: spec.components.etcd.local.affinity.nodeAffinity
-  # In the next two, any affinity displaces a pod anti-affinity.
   - name: karmadaAPIServer
     root: spec.components
     tolerations: spec.components.karmadaAPIServer.tolerations
     nodeAffinity: spec.components.karmadaAPIServer.affinity.nodeAffinity
-    hides: [nodeAffinity]
+    replaces:
+    - path: spec.components.karmadaAPIServer.affinity
+      what: the anti-affinity that keeps the replicas on separate nodes
   - name: kubeControllerManager
     root: spec.components
     tolerations: spec.components.kubeControllerManager.tolerations
     nodeAffinity: spec.components.kubeControllerManager.affinity.nodeAffinity
-    hides: [nodeAffinity]
+    replaces:
+    - path: spec.components.kubeControllerManager.affinity
+      what: the anti-affinity that keeps the replicas on separate nodes
   - name: karmadaAggregatedAPIServer
     root: spec.components
     tolerations: spec.components.karmadaAggregatedAPIServer.tolerations

@@ -1,13 +1,17 @@
 # The webhook refuses these fields until config-features enables kubernetes.podspec-tolerations, -nodeselector
-# and -affinity, which are off by default. Any affinity turns off Knative's own spreading of a revision over nodes.
+# and -affinity, which are off by default.
 - group: serving.knative.dev
   kind: Service
   source: knative/serving, the CRD, fieldmask.go and revision/resources/deploy.go
-  components: [{podSpec: spec.template.spec, hides: [nodeAffinity]}]
+  components:
+  - podSpec: spec.template.spec
+    replaces: [{path: spec.template.spec.affinity, what: the anti-affinity that spreads a revision's pods over nodes}]
 - group: serving.knative.dev
   kind: Configuration
   source: knative/serving, the CRD, fieldmask.go and revision/resources/deploy.go
-  components: [{podSpec: spec.template.spec, hides: [nodeAffinity]}]
+  components:
+  - podSpec: spec.template.spec
+    replaces: [{path: spec.template.spec.affinity, what: the anti-affinity that spreads a revision's pods over nodes}]
 
 # There is no setting for all workloads, only overrides by name. otherWorkloads stands for those that have none.
 - group: operator.knative.dev

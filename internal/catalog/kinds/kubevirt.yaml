@@ -20,72 +20,107 @@
   kind: KubeVirt
   source: kubevirt/hyperconverged-cluster-operator, the CRD; kubevirt/kubevirt, placement/placement.go
   components:
-  # Without a nodePlacement these pods require and tolerate the control plane. Writing any one field ends both.
   - name: infra
-    when: ["!spec.infra.nodePlacement.nodeSelector", "!spec.infra.nodePlacement.affinity"]
     podFields: spec.infra.nodePlacement
+    defaultsUntil: spec.infra.nodePlacement
     defaults:
       tolerations: ["node-role.kubernetes.io/control-plane:NoSchedule", "node-role.kubernetes.io/master:NoSchedule"]
-    hides: [tolerations, nodeSelector, nodeAffinity]
-    opaque: true
-  - name: infra
-    when: [spec.infra.nodePlacement.nodeSelector]
-    podFields: spec.infra.nodePlacement
-    always: {nodeSelector: {kubernetes.io/os: linux}}
-  - name: infra
-    when: ["!spec.infra.nodePlacement.nodeSelector", spec.infra.nodePlacement.affinity]
-    podFields: spec.infra.nodePlacement
-    always: {nodeSelector: {kubernetes.io/os: linux}}
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms:
+          - matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]
+          - matchExpressions: [{key: node-role.kubernetes.io/master, operator: Exists}]
+        preferredDuringSchedulingIgnoredDuringExecution:
+        - {weight: 100, preference: {matchExpressions: [{key: node-role.kubernetes.io/worker, operator: DoesNotExist}]}}
+    always:
+      tolerations: [CriticalAddonsOnly]
+      nodeSelector: {kubernetes.io/os: linux}
   # This is virt-handler. Virtual machines run only where it does.
   - name: workloads
     perNode: true
     podFields: spec.workloads.nodePlacement
-    always: {nodeSelector: {kubernetes.io/os: linux}}
+    always:
+      tolerations: [CriticalAddonsOnly]
+      nodeSelector: {kubernetes.io/os: linux}
 
 # It hands its placement to KubeVirt, CDI and the network add-ons, and any one field displaces their defaults.
+# Those differ from each other and depend on whether the cluster has control plane nodes, so they cannot be carried.
 - group: hco.kubevirt.io
   kind: HyperConverged
   versions: [v1]
   source: kubevirt/hyperconverged-cluster-operator, the CRD and controllers/handlers
   components:
   - name: infra
+    when: ["!spec.deployment.nodePlacements.infra"]
     podFields: spec.deployment.nodePlacements.infra
-    hides: [tolerations, nodeSelector, nodeAffinity]
+    hides: [nodeAffinity]
+    replaces:
+    - path: spec.deployment.nodePlacements.infra
+      what: the affinity and tolerations that put KubeVirt's own pods on the control plane
+    opaque: true
+  - name: infra
+    when: [spec.deployment.nodePlacements.infra]
+    podFields: spec.deployment.nodePlacements.infra
     opaque: true
   - name: workloads
     perNode: true
     podFields: spec.deployment.nodePlacements.workload
     hides: [tolerations, nodeSelector, nodeAffinity]
     opaque: true
+  - {name: vmConsoleProxy, when: [spec.deployment.deployVmConsoleProxy], opaque: true}
+  # Only the newest releases have this webhook, so it is listed only where the resource shows its switch.
+  - {name: networkResourcesInjector, when: [spec.deployment.deployNetworkResourcesInjector], opaque: true}
 - group: hco.kubevirt.io
   kind: HyperConverged
   versions: [v1beta1]
   source: kubevirt/hyperconverged-cluster-operator, the CRD and controllers/handlers
   components:
   - name: infra
+    when: ["!spec.infra.nodePlacement"]
     podFields: spec.infra.nodePlacement
-    hides: [tolerations, nodeSelector, nodeAffinity]
+    hides: [nodeAffinity]
+    replaces:
+    - path: spec.infra.nodePlacement
+      what: the affinity and tolerations that put KubeVirt's own pods on the control plane
+    opaque: true
+  - name: infra
+    when: [spec.infra.nodePlacement]
+    podFields: spec.infra.nodePlacement
     opaque: true
   - name: workloads
     perNode: true
     podFields: spec.workloads.nodePlacement
     hides: [tolerations, nodeSelector, nodeAffinity]
     opaque: true
+  - {name: vmConsoleProxy, when: [spec.deployVmConsoleProxy], opaque: true}
 
 - group: networkaddonsoperator.network.kubevirt.io
   kind: NetworkAddonsConfig
   clusterScoped: true
   source: kubevirt/hyperconverged-cluster-operator, the CRD; cluster-network-addons-operator, placement_configuration.go
   components:
-  # The operator fills in a whole mapping or none of it, so one field displaces the defaults of the others.
+  # The defaults are those of 0.98.2 and later.
   - name: infra
     podFields: spec.placementConfiguration.infra
-    hides: [tolerations, nodeSelector, nodeAffinity]
+    defaultsUntil: spec.placementConfiguration.infra
+    defaults:
+      nodeAffinity:
+        preferredDuringSchedulingIgnoredDuringExecution:
+        - {weight: 10, preference: {matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]}}
+        - {weight: 1, preference: {matchExpressions: [{key: node-role.kubernetes.io/master, operator: Exists}]}}
+    replaces:
+    - path: spec.placementConfiguration.infra
+      what: the tolerations for the control plane that operators before 0.98.2 give these pods
   - name: workloads
     perNode: true
     podFields: spec.placementConfiguration.workloads
-    defaults: {nodeSelector: {kubernetes.io/os: linux}}
-    hides: [tolerations, nodeAffinity]
+    defaultsUntil: spec.placementConfiguration.workloads
+    defaults:
+      tolerations: ["node.kubernetes.io/unschedulable:NoSchedule"]
+      nodeSelector: {kubernetes.io/os: linux}
+    replaces:
+    - path: spec.placementConfiguration.workloads
+      what: the toleration of every NoSchedule taint that operators before 0.98.2 give these pods
 
 - group: cdi.kubevirt.io
   kind: CDI
@@ -111,12 +146,19 @@
 - group: hostpathprovisioner.kubevirt.io
   kind: HostPathProvisioner
   clusterScoped: true
-  source: kubevirt/hyperconverged-cluster-operator, the CRD
-  components: [{name: workload, perNode: true, podFields: spec.workload}]
+  source: kubevirt/hostpath-provisioner-operator, daemonset.go and storagepool.go
+  components:
+  - {name: workload, perNode: true, podFields: spec.workload}
+  # A pool with a claim has a pod that mounts it on each of the workload's nodes. That pod has no tolerations.
+  - name: storagePool
+    nameFrom: spec.storagePools[].name
+    perNode: true
+    when: ["spec.storagePools[].pvcTemplate"]
+    opaque: true
 
 - group: ssp.kubevirt.io
   kind: SSP
-  source: kubevirt/hyperconverged-cluster-operator, the CRD
+  source: kubevirt/hyperconverged-cluster-operator, the CRD; kubevirt/ssp-operator, internal/operands
   components:
   # Creating templateValidator would bring in the schema's default for its replicas.
   - {name: templateValidator, root: spec.templateValidator, when: [spec.templateValidator], podFields: spec.templateValidator.placement}
@@ -124,3 +166,5 @@
     when: ["!spec.templateValidator"]
     opaque: true
     remedy: Add spec.templateValidator, with the replicas that you want.
+  # No field places the proxy that serves these tokens.
+  - {name: tokenGenerationService, when: [spec.tokenGenerationService.enabled]}

@@ -1,7 +1,7 @@
 # There is no topologyUpdater component: the operator ignores that switch.
 - group: nfd.openshift.io
   kind: NodeFeatureDiscovery
-  source: openshift/cluster-nfd-operator, the CRD, internal/daemonset and internal/deployment
+  source: openshift/cluster-nfd-operator, the CRD, internal/daemonset, internal/deployment and internal/job
   components:
   - name: worker
     perNode: true
@@ -27,3 +27,10 @@
   - name: gc
     tolerations: spec.operand.gcTolerations
     nodeSelector: spec.operand.gcNodeSelector
+  # This Job runs when the resource is deleted, which waits for it. masterTolerations do not reach it.
+  - name: pruner
+    when: [spec.prunerOnDelete]
+    always:
+      tolerations:
+      - {key: node-role.kubernetes.io/master, operator: Equal, effect: NoSchedule}
+      - {key: node-role.kubernetes.io/control-plane, operator: Equal, effect: NoSchedule}

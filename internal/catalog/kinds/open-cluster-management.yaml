@@ -14,17 +14,17 @@
 
 - group: addon.open-cluster-management.io
   kind: AddOnDeploymentConfig
-  source: open-cluster-management-io/api, the CRD
+  source: open-cluster-management-io/api, the CRD; open-cluster-management-io/ocm, templateagent/decorator.go
   components:
   # Each add-on keeps its own placement until a nodePlacement overrides it.
+  # One that is made from an AddOnTemplate takes these tolerations only beside a selector, and then even if absent.
   - name: agent
     tolerations: spec.nodePlacement.tolerations
     nodeSelector: spec.nodePlacement.nodeSelector
     hides: [tolerations, nodeSelector]
+    replaces:
+    - {path: spec.nodePlacement.nodeSelector, what: the tolerations in an add-on's AddOnTemplate}
     opaque: true
 
 # Its tolerations are for taints on clusters.
 - {group: cluster.open-cluster-management.io, kind: Placement, source: "open-cluster-management-io/api, the CRD"}
-# The objects in these are patterns that a cluster is compared with, and may be partial.
-- {group: policy.open-cluster-management.io, kind: Policy, source: "open-cluster-management-io/governance-policy-propagator, policy_types.go"}
-- {group: policy.open-cluster-management.io, kind: ConfigurationPolicy, source: "open-cluster-management-io/config-policy-controller, configurationpolicy_types.go"}

@@ -18,6 +18,7 @@
     perNode: true
     tolerations: spec.tolerations
     nodeSelector: spec.nodeSelector
+    alwaysUnlessKey: true
     always:
       tolerations: ["node-role.kubernetes.io/master:NoSchedule", "node.kubernetes.io/disk-pressure:NoSchedule"]
       nodeSelector: {kubernetes.io/os: linux}

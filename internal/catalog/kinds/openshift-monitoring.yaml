@@ -4,33 +4,68 @@
 #
 # A selector replaces kubernetes.io/os=linux, and for prometheusOperator the master role as well.
 # Neither is carried over: moving off the masters is the field's purpose, and hosted clusters have none.
+# So where prometheusOperator runs without a selector depends on the cluster, and fit cannot judge it.
 - kind: ConfigMap
   name: cluster-monitoring-config
   podNamespace: openshift-monitoring
   embedded: data["config.yaml"]
   source: openshift/cluster-monitoring-operator, assets and pkg/manifests (also at releases 4.12 to 4.18)
   components:
-  - {name: prometheusK8s, tolerations: prometheusK8s.tolerations, nodeSelector: prometheusK8s.nodeSelector}
+  # A section here makes the operator ignore the whole of its match in the ClusterMonitoring. So if that resource is
+  # in the input and has the section, it is edited there, and no section is created here.
+  - name: prometheusK8s
+    tolerations: prometheusK8s.tolerations
+    nodeSelector: prometheusK8s.nodeSelector
+    parent: &resource
+      group: config.openshift.io
+      kind: ClusterMonitoring
+      name: cluster
+      component: prometheus
+      section: spec.prometheusConfig
+      until: prometheusK8s
   - name: alertmanagerMain
     when: [alertmanagerMain.enabled!=false]
     tolerations: alertmanagerMain.tolerations
     nodeSelector: alertmanagerMain.nodeSelector
-  - {name: thanosQuerier, tolerations: thanosQuerier.tolerations, nodeSelector: thanosQuerier.nodeSelector}
+    parent: {<<: *resource, component: alertmanager, section: spec.alertmanagerConfig, until: alertmanagerMain}
+  - name: thanosQuerier
+    tolerations: thanosQuerier.tolerations
+    nodeSelector: thanosQuerier.nodeSelector
+    parent: {<<: *resource, component: thanosQuerier, section: spec.thanosQuerierConfig, until: thanosQuerier}
   - name: prometheusOperator
+    when: [prometheusOperator.nodeSelector]
     tolerations: prometheusOperator.tolerations
     nodeSelector: prometheusOperator.nodeSelector
     defaults: {tolerations: ["node-role.kubernetes.io/master:NoSchedule"]}
+  - name: prometheusOperator
+    when: ["!prometheusOperator.nodeSelector"]
+    tolerations: prometheusOperator.tolerations
+    nodeSelector: prometheusOperator.nodeSelector
+    defaults: {tolerations: ["node-role.kubernetes.io/master:NoSchedule"]}
+    opaque: true
+    parent: {<<: *resource, component: prometheusOperator, section: spec.prometheusOperatorConfig, until: prometheusOperator}
   - name: metricsServer
     tolerations: metricsServer.tolerations
     nodeSelector: metricsServer.nodeSelector
     defaults: {tolerations: [{key: node-role.kubernetes.io/master, effect: NoSchedule}]}
-  - {name: kubeStateMetrics, tolerations: kubeStateMetrics.tolerations, nodeSelector: kubeStateMetrics.nodeSelector}
-  - {name: openshiftStateMetrics, tolerations: openshiftStateMetrics.tolerations, nodeSelector: openshiftStateMetrics.nodeSelector}
+    parent: {<<: *resource, component: metricsServer, section: spec.metricsServerConfig, until: metricsServer}
+  - name: kubeStateMetrics
+    tolerations: kubeStateMetrics.tolerations
+    nodeSelector: kubeStateMetrics.nodeSelector
+    parent: {<<: *resource, component: kubeStateMetrics, section: spec.kubeStateMetricsConfig, until: kubeStateMetrics}
+  - name: openshiftStateMetrics
+    tolerations: openshiftStateMetrics.tolerations
+    nodeSelector: openshiftStateMetrics.nodeSelector
+    parent: {<<: *resource, component: openShiftStateMetrics, section: spec.openShiftStateMetricsConfig, until: openshiftStateMetrics}
   - name: telemeterClient
     when: [telemeterClient.enabled!=false]
     tolerations: telemeterClient.tolerations
     nodeSelector: telemeterClient.nodeSelector
-  - {name: monitoringPlugin, tolerations: monitoringPlugin.tolerations, nodeSelector: monitoringPlugin.nodeSelector}
+    parent: {<<: *resource, component: telemeterClient, section: spec.telemeterClientConfig, until: telemeterClient}
+  - name: monitoringPlugin
+    tolerations: monitoringPlugin.tolerations
+    nodeSelector: monitoringPlugin.nodeSelector
+    parent: {<<: *resource, component: monitoringPlugin, section: spec.monitoringPluginConfig, until: monitoringPlugin}
   - name: nodeExporter
     perNode: true
     always:
@@ -46,19 +81,27 @@
   - {name: prometheus, tolerations: prometheus.tolerations, nodeSelector: prometheus.nodeSelector}
   - {name: thanosRuler, tolerations: thanosRuler.tolerations, nodeSelector: thanosRuler.nodeSelector}
   - name: prometheusOperator
+    when: [prometheusOperator.nodeSelector]
     tolerations: prometheusOperator.tolerations
     nodeSelector: prometheusOperator.nodeSelector
     defaults: {tolerations: ["node-role.kubernetes.io/master:NoSchedule"]}
+  - name: prometheusOperator
+    when: ["!prometheusOperator.nodeSelector"]
+    tolerations: prometheusOperator.tolerations
+    nodeSelector: prometheusOperator.nodeSelector
+    defaults: {tolerations: ["node-role.kubernetes.io/master:NoSchedule"]}
+    opaque: true
   - name: alertmanager
     when: [alertmanager.enabled]
     tolerations: alertmanager.tolerations
     nodeSelector: alertmanager.nodeSelector
 
+# A section of cluster-monitoring-config, even an empty one, makes the operator ignore the whole of its match here.
 - group: config.openshift.io
   kind: ClusterMonitoring
   clusterScoped: true
   podNamespace: openshift-monitoring
-  source: openshift/api, the CRD; default tolerations from openshift/cluster-monitoring-operator, assets
+  source: openshift/api, the CRD; openshift/cluster-monitoring-operator, assets and config_merge.go
   components:
   # The schema allows customConfig in one mode only.
   - name: alertmanager
@@ -80,11 +123,20 @@
     nodeSelector: spec.thanosQuerierConfig.nodeSelector
     defaults: {nodeSelector: {kubernetes.io/os: linux}}
   - name: prometheusOperator
+    when: [spec.prometheusOperatorConfig.nodeSelector]
     tolerations: spec.prometheusOperatorConfig.tolerations
     nodeSelector: spec.prometheusOperatorConfig.nodeSelector
     defaults:
       tolerations: ["node-role.kubernetes.io/master:NoSchedule"]
       nodeSelector: {kubernetes.io/os: linux}
+  - name: prometheusOperator
+    when: ["!spec.prometheusOperatorConfig.nodeSelector"]
+    tolerations: spec.prometheusOperatorConfig.tolerations
+    nodeSelector: spec.prometheusOperatorConfig.nodeSelector
+    defaults:
+      tolerations: ["node-role.kubernetes.io/master:NoSchedule"]
+      nodeSelector: {kubernetes.io/os: linux}
+    opaque: true
   - name: metricsServer
     tolerations: spec.metricsServerConfig.tolerations
     nodeSelector: spec.metricsServerConfig.nodeSelector

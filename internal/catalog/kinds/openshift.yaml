@@ -6,14 +6,27 @@
   # The default selector also has a role, worker or master according to the cluster.
   # It is left out because the wrong one would strand the router.
   - name: router
+    when: ["!spec.nodePlacement.nodeSelector.matchExpressions"]
     tolerations: spec.nodePlacement.tolerations
     nodeSelector: spec.nodePlacement.nodeSelector.matchLabels
     defaults: {nodeSelector: {kubernetes.io/os: linux}}
-    always:
+    defaultsUntil: spec.nodePlacement.nodeSelector
+    replaces:
+    - path: spec.nodePlacement.nodeSelector
+      what: the default selector's worker role (or master role, on a cluster that runs routers there)
+      unlessLabel: node-role.kubernetes.io/
+    always: &notOnRemoteWorkers
       nodeAffinity:
         requiredDuringSchedulingIgnoredDuringExecution:
           nodeSelectorTerms:
           - matchExpressions: [{key: node.openshift.io/remote-worker, operator: NotIn, values: [""]}]
+  # The operator turns each expression into a label, which wins over the same key in matchLabels.
+  - name: router
+    when: [spec.nodePlacement.nodeSelector.matchExpressions]
+    tolerations: spec.nodePlacement.tolerations
+    always: *notOnRemoteWorkers
+    opaque: true
+    remedy: For a selector, rewrite matchExpressions as matchLabels.
 
 - group: operator.openshift.io
   kind: DNS
@@ -40,14 +53,24 @@
   podNamespace: openshift-image-registry
   source: openshift/api, the CRD; openshift/cluster-image-registry-operator, podtemplatespec.go
   components:
-  # Any affinity displaces the anti-affinity that keeps two replicas apart.
-  # A selector also turns the default spread constraints off.
+  # One replica has nothing to keep apart, and spread constraints in the resource outlast a selector.
   - name: registry
-    when: [spec.managementState!=Removed]
+    when: [spec.managementState!=Removed, spec.replicas=1]
     podFields: spec
     always: {nodeSelector: {kubernetes.io/os: linux}}
-    defaults: {nodeAffinity: {}}
-    hides: [nodeAffinity]
+  - name: registry
+    when: [spec.managementState!=Removed, spec.replicas!=1, spec.topologySpreadConstraints]
+    podFields: spec
+    always: {nodeSelector: {kubernetes.io/os: linux}}
+    replaces:
+    - {path: spec.affinity, what: the anti-affinity that keeps the pods apart when replicas is 2}
+  - name: registry
+    when: [spec.managementState!=Removed, spec.replicas!=1, "!spec.topologySpreadConstraints"]
+    podFields: spec
+    always: {nodeSelector: {kubernetes.io/os: linux}}
+    replaces:
+    - {path: spec.affinity, what: the anti-affinity that keeps the pods apart when replicas is 2}
+    - {path: spec.nodeSelector, what: the constraints that spread the pods over nodes and zones}
 
 - group: imageregistry.operator.openshift.io
   kind: ImagePruner
@@ -60,7 +83,7 @@
   kind: Network
   clusterScoped: true
   podNamespace: openshift-network-diagnostics
-  source: openshift/api, the CRD
+  source: openshift/api, the CRD; openshift/cluster-network-operator, pkg/network/render.go
   components:
   # Creating networkDiagnostics would override the operator resource's disableNetworkDiagnostics.
   - name: source
@@ -105,12 +128,20 @@
 
 - group: oadp.openshift.io
   kind: DataProtectionApplication
-  source: openshift/oadp-operator, the CRD, velero.go, nodeagent.go and validator.go
+  source: openshift/oadp-operator, the CRD, velero.go, nodeagent.go, nonadmin_controller.go and validator.go
   components:
   - name: velero
     root: spec.configuration.velero
+    when: ["!spec.configuration.velero.loadAffinity"]
     tolerations: spec.configuration.velero.podConfig.tolerations
     nodeSelector: spec.configuration.velero.podConfig.nodeSelector
+  # loadAffinity becomes the pod's required affinity.
+  - name: velero
+    root: spec.configuration.velero
+    when: [spec.configuration.velero.loadAffinity]
+    tolerations: spec.configuration.velero.podConfig.tolerations
+    nodeSelector: spec.configuration.velero.podConfig.nodeSelector
+    opaque: true
   - name: nodeAgent
     perNode: true
     root: spec.configuration.nodeAgent
@@ -137,6 +168,8 @@
     when: [spec.configuration.restic.enable]
     tolerations: spec.configuration.restic.podConfig.tolerations
     nodeSelector: spec.configuration.restic.podConfig.nodeSelector
+  # No field places this controller.
+  - {name: nonAdmin, when: [spec.nonAdmin.enable]}
 
 # In these three, nodeSelector picks the nodes whose disks are used.
 - group: local.storage.openshift.io
@@ -155,9 +188,22 @@
 # configDaemonNodeSelector picks the nodes whose NICs are configured.
 - group: sriovnetwork.openshift.io
   kind: SriovOperatorConfig
-  source: k8snetworkplumbingwg/sriov-network-operator, the CRD and bindata/manifests/daemon
+  source: k8snetworkplumbingwg/sriov-network-operator, the CRD, bindata/manifests and its controller
   components:
   - {name: configDaemon, perNode: true, always: {tolerations: [{operator: Exists}]}, opaque: true}
+  # No field places the webhooks. They run on the control plane's nodes, if the cluster has any.
+  - name: injector
+    perNode: true
+    when: [spec.enableInjector]
+    always: &onControlPlane
+      tolerations:
+      - node-role.kubernetes.io/master:NoSchedule
+      - node-role.kubernetes.io/control-plane:NoSchedule
+      - node.kubernetes.io/not-ready:NoSchedule
+    opaque: true
+  - {name: operatorWebhook, perNode: true, when: [spec.enableOperatorWebhook], always: *onControlPlane, opaque: true}
+  # It selects the config daemon's nodes, but has no tolerations.
+  - {name: metricsExporter, perNode: true, when: [spec.featureGates.metricsExporter], opaque: true}
 
 # Cluster-wide settings that are imposed on other resources' pods.
 - {group: config.openshift.io, kind: Build, source: "openshift/api, the CRD"}

@@ -46,30 +46,34 @@
     tolerations: spec.kafkaExporter.template.pod.tolerations
     nodeAffinity: spec.kafkaExporter.template.pod.affinity.nodeAffinity
 
-# A pool's pod template replaces the whole of the Kafka's, not only its placement.
+# A pool's pod template, even an empty one, replaces the whole of the Kafka's, not only its placement.
 - group: kafka.strimzi.io
   kind: KafkaNodePool
   source: strimzi/strimzi-kafka-operator, the CRD and KafkaPool.java
   components:
   - name: kafka
-    when: [spec.template.pod]
+    root: spec.template.pod
     tolerations: spec.template.pod.tolerations
     nodeAffinity: spec.template.pod.affinity.nodeAffinity
   - name: kafka
     when: ["!spec.template.pod"]
     tolerations: spec.template.pod.tolerations
     nodeAffinity: spec.template.pod.affinity.nodeAffinity
-    hides: [tolerations, nodeAffinity]
-    opaque: true
+    parent: {group: kafka.strimzi.io, kind: Kafka, nameFrom: 'metadata.labels["strimzi.io/cluster"]', component: kafka}
 - group: kafka.strimzi.io
   kind: KafkaConnect
-  source: strimzi/strimzi-kafka-operator, the CRD, also at 0.45.0
+  source: strimzi/strimzi-kafka-operator, the CRD, also at 0.45.0, KafkaConnectBuild.java and ConnectBuildOperator.java
   components:
   - {name: connect, tolerations: spec.template.pod.tolerations, nodeAffinity: spec.template.pod.affinity.nodeAffinity}
   - name: build
-    when: [spec.build]
+    when: [spec.build, spec.build.output.type!=imagestream]
     tolerations: spec.template.buildPod.tolerations
     nodeAffinity: spec.template.buildPod.affinity.nodeAffinity
+  # On OpenShift a BuildConfig does the build, and buildPod is ignored. Only this output shows that it is OpenShift.
+  - name: build
+    when: [spec.build.output.type=imagestream]
+    opaque: true
+    remedy: Place builds through OpenShift's cluster-wide build settings, then exclude this component.
 - group: kafka.strimzi.io
   kind: KafkaMirrorMaker2
   source: strimzi/strimzi-kafka-operator, the CRD, also at 0.45.0

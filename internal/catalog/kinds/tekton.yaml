@@ -12,12 +12,34 @@
   - {name: pipelineRun, podFields: spec.taskRunTemplate.podTemplate, hides: [tolerations, nodeSelector, nodeAffinity]}
   - name: task
     nameFrom: spec.taskRunSpecs[].pipelineTaskName
-    when: ["!spec.taskRunSpecs[].podTemplate.affinity"]
+    when:
+    - "!spec.taskRunSpecs[].podTemplate.affinity"
+    - "!spec.taskRunTemplate.podTemplate.affinity.podAntiAffinity"
+    - "!spec.taskRunTemplate.podTemplate.affinity.podAffinity"
     podFields: spec.taskRunSpecs[].podTemplate
-    inherits:
+    inherits: &run
       tolerations: spec.taskRunTemplate.podTemplate.tolerations
       nodeSelector: spec.taskRunTemplate.podTemplate.nodeSelector
       nodeAffinity: spec.taskRunTemplate.podTemplate.affinity.nodeAffinity
+  - name: task
+    nameFrom: spec.taskRunSpecs[].pipelineTaskName
+    when: ["!spec.taskRunSpecs[].podTemplate.affinity", spec.taskRunTemplate.podTemplate.affinity.podAntiAffinity]
+    podFields: spec.taskRunSpecs[].podTemplate
+    inherits: *run
+    replaces:
+    - path: spec.taskRunSpecs[].podTemplate.affinity
+      what: the run's pod anti-affinity
+  - name: task
+    nameFrom: spec.taskRunSpecs[].pipelineTaskName
+    when:
+    - "!spec.taskRunSpecs[].podTemplate.affinity"
+    - "!spec.taskRunTemplate.podTemplate.affinity.podAntiAffinity"
+    - spec.taskRunTemplate.podTemplate.affinity.podAffinity
+    podFields: spec.taskRunSpecs[].podTemplate
+    inherits: *run
+    replaces:
+    - path: spec.taskRunSpecs[].podTemplate.affinity
+      what: the run's pod affinity
   - name: task
     nameFrom: spec.taskRunSpecs[].pipelineTaskName
     when: ["spec.taskRunSpecs[].podTemplate.affinity"]
@@ -33,12 +55,34 @@
   - {name: pipelineRun, podFields: spec.podTemplate, hides: [tolerations, nodeSelector, nodeAffinity]}
   - name: task
     nameFrom: spec.taskRunSpecs[].pipelineTaskName
-    when: ["!spec.taskRunSpecs[].taskPodTemplate.affinity"]
+    when:
+    - "!spec.taskRunSpecs[].taskPodTemplate.affinity"
+    - "!spec.podTemplate.affinity.podAntiAffinity"
+    - "!spec.podTemplate.affinity.podAffinity"
     podFields: spec.taskRunSpecs[].taskPodTemplate
-    inherits:
+    inherits: &betaRun
       tolerations: spec.podTemplate.tolerations
       nodeSelector: spec.podTemplate.nodeSelector
       nodeAffinity: spec.podTemplate.affinity.nodeAffinity
+  - name: task
+    nameFrom: spec.taskRunSpecs[].pipelineTaskName
+    when: ["!spec.taskRunSpecs[].taskPodTemplate.affinity", spec.podTemplate.affinity.podAntiAffinity]
+    podFields: spec.taskRunSpecs[].taskPodTemplate
+    inherits: *betaRun
+    replaces:
+    - path: spec.taskRunSpecs[].taskPodTemplate.affinity
+      what: the run's pod anti-affinity
+  - name: task
+    nameFrom: spec.taskRunSpecs[].pipelineTaskName
+    when:
+    - "!spec.taskRunSpecs[].taskPodTemplate.affinity"
+    - "!spec.podTemplate.affinity.podAntiAffinity"
+    - spec.podTemplate.affinity.podAffinity
+    podFields: spec.taskRunSpecs[].taskPodTemplate
+    inherits: *betaRun
+    replaces:
+    - path: spec.taskRunSpecs[].taskPodTemplate.affinity
+      what: the run's pod affinity
   - name: task
     nameFrom: spec.taskRunSpecs[].pipelineTaskName
     when: ["spec.taskRunSpecs[].taskPodTemplate.affinity"]
@@ -63,11 +107,36 @@
     when:
     - spec.resourcetemplates[].apiVersion=tekton.dev/v1
     - "!spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate.affinity"
+    - "!spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.affinity.podAntiAffinity"
+    - "!spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.affinity.podAffinity"
     podFields: spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate
-    inherits:
+    inherits: &heldRun
       tolerations: spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.tolerations
       nodeSelector: spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.nodeSelector
       nodeAffinity: spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.affinity.nodeAffinity
+  - name: task
+    nameFrom: spec.resourcetemplates[].spec.taskRunSpecs[].pipelineTaskName
+    when:
+    - spec.resourcetemplates[].apiVersion=tekton.dev/v1
+    - "!spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate.affinity"
+    - spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.affinity.podAntiAffinity
+    podFields: spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate
+    inherits: *heldRun
+    replaces:
+    - path: spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate.affinity
+      what: the run's pod anti-affinity
+  - name: task
+    nameFrom: spec.resourcetemplates[].spec.taskRunSpecs[].pipelineTaskName
+    when:
+    - spec.resourcetemplates[].apiVersion=tekton.dev/v1
+    - "!spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate.affinity"
+    - "!spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.affinity.podAntiAffinity"
+    - spec.resourcetemplates[].spec.taskRunTemplate.podTemplate.affinity.podAffinity
+    podFields: spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate
+    inherits: *heldRun
+    replaces:
+    - path: spec.resourcetemplates[].spec.taskRunSpecs[].podTemplate.affinity
+      what: the run's pod affinity
   - name: task
     nameFrom: spec.resourcetemplates[].spec.taskRunSpecs[].pipelineTaskName
     when:
@@ -87,11 +156,36 @@
     when:
     - spec.resourcetemplates[].apiVersion=tekton.dev/v1beta1
     - "!spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate.affinity"
+    - "!spec.resourcetemplates[].spec.podTemplate.affinity.podAntiAffinity"
+    - "!spec.resourcetemplates[].spec.podTemplate.affinity.podAffinity"
     podFields: spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate
-    inherits:
+    inherits: &heldBetaRun
       tolerations: spec.resourcetemplates[].spec.podTemplate.tolerations
       nodeSelector: spec.resourcetemplates[].spec.podTemplate.nodeSelector
       nodeAffinity: spec.resourcetemplates[].spec.podTemplate.affinity.nodeAffinity
+  - name: task
+    nameFrom: spec.resourcetemplates[].spec.taskRunSpecs[].pipelineTaskName
+    when:
+    - spec.resourcetemplates[].apiVersion=tekton.dev/v1beta1
+    - "!spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate.affinity"
+    - spec.resourcetemplates[].spec.podTemplate.affinity.podAntiAffinity
+    podFields: spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate
+    inherits: *heldBetaRun
+    replaces:
+    - path: spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate.affinity
+      what: the run's pod anti-affinity
+  - name: task
+    nameFrom: spec.resourcetemplates[].spec.taskRunSpecs[].pipelineTaskName
+    when:
+    - spec.resourcetemplates[].apiVersion=tekton.dev/v1beta1
+    - "!spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate.affinity"
+    - "!spec.resourcetemplates[].spec.podTemplate.affinity.podAntiAffinity"
+    - spec.resourcetemplates[].spec.podTemplate.affinity.podAffinity
+    podFields: spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate
+    inherits: *heldBetaRun
+    replaces:
+    - path: spec.resourcetemplates[].spec.taskRunSpecs[].taskPodTemplate.affinity
+      what: the run's pod affinity
   - name: task
     nameFrom: spec.resourcetemplates[].spec.taskRunSpecs[].pipelineTaskName
     when:
@@ -147,9 +241,21 @@
     inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
     hides: [nodeAffinity]
     opaque: true
+  - name: chain
+    nameFrom: spec.chain.options.statefulSets.*
+    podFields: spec.chain.options.statefulSets.*.spec.template.spec
+    inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
+    hides: [nodeAffinity]
+    opaque: true
   - name: result
     nameFrom: spec.result.options.deployments.*
     podFields: spec.result.options.deployments.*.spec.template.spec
+    inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
+    hides: [nodeAffinity]
+    opaque: true
+  - name: result
+    nameFrom: spec.result.options.statefulSets.*
+    podFields: spec.result.options.statefulSets.*.spec.template.spec
     inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
     hides: [nodeAffinity]
     opaque: true
@@ -159,6 +265,39 @@
     inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
     hides: [nodeAffinity]
     opaque: true
+  - name: pipelinesAsCode
+    nameFrom: spec.platforms.openshift.pipelinesAsCode.options.deployments.*
+    podFields: spec.platforms.openshift.pipelinesAsCode.options.deployments.*.spec.template.spec
+    inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
+    hides: [nodeAffinity]
+    opaque: true
+  - name: pipelinesAsCode
+    nameFrom: spec.platforms.kubernetes.pipelinesAsCode.options.deployments.*
+    podFields: spec.platforms.kubernetes.pipelinesAsCode.options.deployments.*.spec.template.spec
+    inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
+    hides: [nodeAffinity]
+    opaque: true
+  # spec.config does not reach the next two, which are off by default.
+  - name: tektonpruner
+    nameFrom: spec.tektonpruner.options.deployments.*
+    when: [spec.tektonpruner.disabled=false]
+    podFields: spec.tektonpruner.options.deployments.*.spec.template.spec
+    hides: [nodeAffinity]
+    opaque: true
+  - name: tektonpruner
+    when: [spec.tektonpruner.disabled=false, "!spec.tektonpruner.options.deployments"]
+    opaque: true
+    remedy: Name each Deployment in spec.tektonpruner.options.deployments.
+  - name: scheduler
+    nameFrom: spec.scheduler.options.deployments.*
+    when: [spec.scheduler.disabled=false]
+    podFields: spec.scheduler.options.deployments.*.spec.template.spec
+    hides: [nodeAffinity]
+    opaque: true
+  - name: scheduler
+    when: [spec.scheduler.disabled=false, "!spec.scheduler.options.deployments"]
+    opaque: true
+    remedy: Name each Deployment in spec.scheduler.options.deployments.
 - group: operator.tekton.dev
   kind: TektonPipeline
   clusterScoped: true
@@ -201,6 +340,12 @@
     inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
     hides: [nodeAffinity]
     opaque: true
+  - name: chain
+    nameFrom: spec.options.statefulSets.*
+    podFields: spec.options.statefulSets.*.spec.template.spec
+    inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
+    hides: [nodeAffinity]
+    opaque: true
 - group: operator.tekton.dev
   kind: TektonResult
   clusterScoped: true
@@ -210,6 +355,12 @@
   - name: result
     nameFrom: spec.options.deployments.*
     podFields: spec.options.deployments.*.spec.template.spec
+    inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
+    hides: [nodeAffinity]
+    opaque: true
+  - name: result
+    nameFrom: spec.options.statefulSets.*
+    podFields: spec.options.statefulSets.*.spec.template.spec
     inherits: {tolerations: spec.config.tolerations, nodeSelector: spec.config.nodeSelector}
     hides: [nodeAffinity]
     opaque: true

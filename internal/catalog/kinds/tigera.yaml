@@ -13,10 +13,11 @@
       - {key: node-role.kubernetes.io/master, effect: NoSchedule}
       - {key: node-role.kubernetes.io/control-plane, effect: NoSchedule}
       nodeSelector: {kubernetes.io/os: linux}
-  # Its own tolerations replace the operator's as well as controlPlane's.
+  # Its own tolerations replace the operator's as well as controlPlane's. Its selector adds to controlPlane's.
   - name: calicoKubeControllers
     podFields: spec.calicoKubeControllersDeployment.spec.template.spec
     inherits: {tolerations: spec.controlPlaneTolerations, nodeSelector: spec.controlPlaneNodeSelector}
+    merges: [nodeSelector]
     hides: [tolerations]
     opaque: true
   # For Typha alone, controlPlaneTolerations replaces the defaults, which it needs before the network is up.
@@ -33,7 +34,7 @@
       - node.cloudprovider.kubernetes.io/uninitialized:NoSchedule
     always: {nodeSelector: {kubernetes.io/os: linux}}
     hides: [nodeAffinity]
-  # On AKS and EKS the default affinity keeps it off virtual nodes.
+  # On AKS and EKS the default affinity keeps the next three off virtual nodes.
   - name: calicoNode
     perNode: true
     podFields: spec.calicoNodeDaemonSet.spec.template.spec
@@ -56,6 +57,7 @@
     defaults:
       tolerations: [CriticalAddonsOnly, {operator: Exists, effect: NoSchedule}, {operator: Exists, effect: NoExecute}]
     always: {nodeSelector: {kubernetes.io/os: linux}}
+    hides: [nodeAffinity]
 
 # The next three kinds start from the Installation's controlPlane fields, which they do not show.
 - group: operator.tigera.io
@@ -66,11 +68,21 @@
   components:
   - name: apiServer
     podFields: spec.apiServerDeployment.spec.template.spec
+    parent: &installation
+      group: operator.tigera.io
+      kind: Installation
+      name: default
+      component: controlPlane
+      fields: [tolerations]
+      section: spec
     defaults:
       tolerations:
       - {key: node-role.kubernetes.io/master, effect: NoSchedule}
       - {key: node-role.kubernetes.io/control-plane, effect: NoSchedule}
-    hides: [tolerations, nodeAffinity]
+    hides: [tolerations]
+    replaces:
+    - path: spec.apiServerDeployment.spec.template.spec.affinity
+      what: the anti-affinity that spreads the replicas
     opaque: true
   # It runs in only one of the operator's modes, and the resource does not say which is in use.
   - name: calicoWebhooks
@@ -80,7 +92,10 @@
       tolerations:
       - {key: node-role.kubernetes.io/master, effect: NoSchedule}
       - {key: node-role.kubernetes.io/control-plane, effect: NoSchedule}
-    hides: [tolerations, nodeAffinity]
+    hides: [tolerations]
+    replaces:
+    - path: spec.calicoWebhooksDeployment.spec.template.spec.affinity
+      what: the anti-affinity that spreads the replicas
     opaque: true
 
 - group: operator.tigera.io
@@ -91,6 +106,7 @@
   components:
   - name: goldmane
     podFields: spec.goldmaneDeployment.spec.template.spec
+    parent: *installation
     defaults:
       tolerations:
       - {key: node-role.kubernetes.io/master, effect: NoSchedule}
@@ -107,6 +123,7 @@
   components:
   - name: whisker
     podFields: spec.whiskerDeployment.spec.template.spec
+    parent: *installation
     defaults:
       tolerations:
       - {key: node-role.kubernetes.io/master, effect: NoSchedule}

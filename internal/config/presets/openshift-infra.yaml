@@ -10,6 +10,7 @@ spec:
   # Infra nodes keep their worker label, so no selector is removed.
   - exclude:
     - perNode: true
+    - nodeBound: true
     - requiresLabel: node-role\.kubernetes\.io/(control-plane|master)
     nodeSelector:
       set:

@@ -1,0 +1,89 @@
+package catalog
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+// indexTable has a line for each public kind outside the catalog: its group, its
+// kind in lower case, and the entries inferred from its CRD. make index writes it.
+//
+//go:embed index.tsv
+var indexTable string
+
+var index = sync.OnceValue(func() map[groupKind]string {
+	entries := make(map[groupKind]string, 512)
+	for line := range strings.Lines(indexTable) {
+		group, rest, _ := strings.Cut(line, "\t")
+		kind, text, _ := strings.Cut(rest, "\t")
+		entries[groupKind{group, kind}] = text
+	}
+	return entries
+})
+
+// decoded caches the entries of the index, by groupKind.
+var decoded sync.Map
+
+// Indexed returns the entries that were inferred from a kind's public CRD, each
+// for some versions. One with no components marks a look-alike, in any version.
+func Indexed(group, kind string) []*Entry {
+	text, ok := index()[groupKind{group, strings.ToLower(kind)}]
+	if !ok {
+		return nil
+	}
+	if entries, ok := decoded.Load(groupKind{group, kind}); ok {
+		return entries.([]*Entry)
+	}
+	entries := mustLoad(kind, []byte(text))
+	for _, e := range entries {
+		// Some sources have lost the case of the kind.
+		if e.Kind.Kind == strings.ToLower(kind) {
+			e.Kind.Kind = kind
+		}
+	}
+	decoded.Store(groupKind{group, kind}, entries)
+	return entries
+}
+
+// SearchIndex returns the index's entries for KIND or KIND.GROUP, in any case.
+func SearchIndex(name string) []*Entry {
+	kind, group, _ := strings.Cut(name, ".")
+	var groups []string
+	for key := range index() {
+		if strings.EqualFold(key.kind, kind) && (group == "" || strings.EqualFold(key.group, group)) {
+			groups = append(groups, key.group)
+		}
+	}
+	slices.Sort(groups)
+	var entries []*Entry
+	for _, group := range groups {
+		entries = append(entries, Indexed(group, kind)...)
+	}
+	return entries
+}
+
+// withoutSelectors returns components that leave the selector and the affinity alone, as those choose nodes to act on.
+func withoutSelectors(components []v1alpha1.Component) []v1alpha1.Component {
+	components = slices.Clone(components)
+	for i, c := range components {
+		if holder := cmp.Or(c.PodSpec, c.PodFields); holder != "" {
+			c.Root, c.Tolerations = cmp.Or(c.PodSpec, c.Root), holder+".tolerations"
+		}
+		c.PodSpec, c.PodFields, c.NodeSelector, c.NodeAffinity = "", "", "", ""
+		c.Opaque, c.Remedy = true, cmp.Or(c.Remedy, selectorChoosesNodes)
+		components[i] = c
+	}
+	return components
+}
+
+const selectorChoosesNodes = "Its selector chooses the nodes to act on. Edit that by hand, if you mean to."
+
+// selectsNodesToActOn reports whether the index knows that about a kind's selector.
+func selectsNodesToActOn(group, kind string) bool {
+	return strings.Contains(index()[groupKind{group, strings.ToLower(kind)}], selectorChoosesNodes)
+}

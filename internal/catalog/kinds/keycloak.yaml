@@ -1,0 +1,51 @@
+# The template under spec.unsupported has the only node selector. Its tolerations and its affinity, where it has them,
+# are used instead of those of spec.scheduling.
+- group: k8s.keycloak.org
+  kind: Keycloak
+  source: keycloak/keycloak, the CRD and the operator's dependent resources for the StatefulSet and both jobs
+  components:
+  - name: server
+    when: ["!spec.unsupported.podTemplate.spec"]
+    tolerations: spec.scheduling.tolerations
+    nodeAffinity: spec.scheduling.affinity.nodeAffinity
+  - name: server
+    root: spec.unsupported.podTemplate.spec
+    when: ["!spec.unsupported.podTemplate.spec.tolerations", "!spec.unsupported.podTemplate.spec.affinity"]
+    tolerations: spec.scheduling.tolerations
+    nodeSelector: spec.unsupported.podTemplate.spec.nodeSelector
+    nodeAffinity: spec.scheduling.affinity.nodeAffinity
+  - name: server
+    root: spec.unsupported.podTemplate.spec
+    when: [spec.unsupported.podTemplate.spec.tolerations, "!spec.unsupported.podTemplate.spec.affinity"]
+    tolerations: spec.unsupported.podTemplate.spec.tolerations
+    nodeSelector: spec.unsupported.podTemplate.spec.nodeSelector
+    nodeAffinity: spec.scheduling.affinity.nodeAffinity
+  - name: server
+    root: spec.unsupported.podTemplate.spec
+    when: ["!spec.unsupported.podTemplate.spec.tolerations", spec.unsupported.podTemplate.spec.affinity]
+    tolerations: spec.scheduling.tolerations
+    nodeSelector: spec.unsupported.podTemplate.spec.nodeSelector
+    nodeAffinity: spec.unsupported.podTemplate.spec.affinity.nodeAffinity
+  - name: server
+    when: [spec.unsupported.podTemplate.spec.tolerations, spec.unsupported.podTemplate.spec.affinity]
+    podSpec: spec.unsupported.podTemplate.spec
+  # A job runs where the server does. Scheduling of its own replaces all of the server's but the selector.
+  - name: import
+    root: spec.import.scheduling
+    tolerations: spec.import.scheduling.tolerations
+    nodeAffinity: spec.import.scheduling.affinity.nodeAffinity
+    inherits: {nodeSelector: spec.unsupported.podTemplate.spec.nodeSelector}
+  - name: update
+    root: spec.update.scheduling
+    tolerations: spec.update.scheduling.tolerations
+    nodeAffinity: spec.update.scheduling.affinity.nodeAffinity
+    inherits: {nodeSelector: spec.unsupported.podTemplate.spec.nodeSelector}
+  # Without spec.scheduling, the jobs do not get the template's tolerations.
+  - name: update
+    when:
+    - spec.update.strategy=Auto
+    - spec.unsupported.podTemplate.spec.tolerations
+    - "!spec.scheduling"
+    - "!spec.update.scheduling"
+    opaque: true
+    remedy: Move the tolerations to spec.scheduling, so that the jobs get them too.

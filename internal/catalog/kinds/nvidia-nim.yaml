@@ -1,0 +1,10 @@
+- group: apps.nvidia.com
+  kind: NIMService
+  source: NVIDIA/k8s-nim-operator, the CRD, nimservice_types.go and the templates in manifests
+  components:
+  - {name: nim, when: ["!spec.multiNode"], podFields: spec}
+  - name: nim
+    when: [spec.multiNode]
+    tolerations: spec.tolerations
+    nodeSelector: spec.nodeSelector
+    remedy: The operator ignores spec.affinity under spec.multiNode. Use a selector.

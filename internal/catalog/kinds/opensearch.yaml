@@ -1,0 +1,46 @@
+- group: opensearch.org
+  kind: OpenSearchCluster
+  source: opensearch-project/opensearch-k8s-operator, the CRD, pkg/builders, pkg/reconcilers and pkg/helpers
+  components:
+  - name: nodePool
+    nameFrom: spec.nodePools[].component
+    podFields: spec.nodePools[]
+    replaces: [{path: "spec.nodePools[].affinity", what: the anti-affinity that spreads the pods over nodes}]
+  # This pod runs until the cluster has formed.
+  - name: bootstrap
+    podFields: spec.bootstrap
+    replaces: [{path: spec.bootstrap.affinity, what: the anti-affinity that spreads the pods over nodes}]
+  - name: dashboards
+    when: [spec.dashboards.enable]
+    podFields: spec.dashboards
+    replaces: [{path: spec.dashboards.affinity, what: the anti-affinity that spreads the pods over nodes}]
+  # The job runs with the security plugin, which HTTP TLS turns on. Operator 3.0.0-alpha lacks these fields.
+  - name: updateJob
+    when: [spec.security.tls.http, spec.security.tls.http.enabled!=false]
+    podFields: spec.security.config.updateJob
+    # Once this mapping exists, the cluster owns the generated secret, which is then deleted with it.
+    replaces: &secret
+    - {path: spec.security.config, what: the generated admin secret's ability to outlive the cluster}
+  # For OpenSearch 1, transport TLS is enough.
+  - name: updateJob
+    when: ["!spec.security.tls.http", spec.security.tls.transport, spec.security.tls.transport.enabled!=false]
+    podFields: spec.security.config.updateJob
+    replaces: *secret
+
+# This is the group of operator 2, which sets no default affinity. Operator 3 refuses any change to it.
+- group: opensearch.opster.io
+  kind: OpenSearchCluster
+  source: opensearch-project/opensearch-k8s-operator, the CRD and webhook; pkg/builders and pkg/reconcilers at 2.8.0
+  components:
+  - name: nodePool
+    nameFrom: spec.nodePools[].component
+    podFields: spec.nodePools[]
+  - {name: bootstrap, podFields: spec.bootstrap}
+  - {name: dashboards, when: [spec.dashboards.enable], podFields: spec.dashboards}
+  # The job that loads the security configuration runs if there is an admin certificate, generated or given.
+  - name: updateJob
+    when: [spec.security.tls.transport.generate]
+    remedy: &move Move to operator 3 and the group opensearch.org, or exclude this component.
+  - name: updateJob
+    when: ["!spec.security.tls.transport.generate", spec.security.config.adminSecret.name]
+    remedy: *move

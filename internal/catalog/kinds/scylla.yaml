@@ -1,0 +1,11 @@
+- group: scylla.scylladb.com
+  kind: ScyllaCluster
+  versions: [v1]
+  source: scylladb/scylla-operator, the CRD, scyllacluster/migrate.go and scylladbdatacenter/resource.go
+  components:
+  # A rack's cleanup jobs use its placement too.
+  - name: rack
+    nameFrom: spec.datacenter.racks[].name
+    root: spec.datacenter.racks[]
+    tolerations: spec.datacenter.racks[].placement.tolerations
+    nodeAffinity: spec.datacenter.racks[].placement.nodeAffinity

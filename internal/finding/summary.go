@@ -1,0 +1,32 @@
+package finding
+
+import "slices"
+
+// maxAlike is how many warnings with the same code and kind are worth reading.
+const maxAlike = 3
+
+// Summarized returns the list with one finding that counts the warnings past
+// the first few of each code and kind. Those that strict makes errors count too.
+func (l List) Summarized() List {
+	type likeness struct {
+		code Code
+		kind string
+	}
+	total, seen := map[likeness]int{}, map[likeness]int{}
+	for _, f := range l {
+		total[likeness{f.Code, f.Resource.Kind}]++
+	}
+	var short List
+	for _, f := range l {
+		like := likeness{f.Code, f.Resource.Kind}
+		if seen[like]++; seen[like] <= maxAlike || like.kind == "" || !slices.Contains(Warnings, f.Code) {
+			short = append(short, f)
+		} else if seen[like] == maxAlike+1 {
+			rest := New(f.Code, "and %d more of these for %s. podplace explain or --results FILE lists them all.",
+				total[like]-maxAlike, like.kind)
+			rest.Severity = f.Severity
+			short = append(short, rest)
+		}
+	}
+	return short
+}

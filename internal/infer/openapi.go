@@ -1,0 +1,84 @@
+package infer
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/tree"
+)
+
+// FromOpenAPI reads the openAPIV3Schema of a CRD's version.
+func FromOpenAPI(n *yaml.Node) *Schema {
+	return fromResource(readOpenAPI("", n))
+}
+
+func readOpenAPI(key string, n *yaml.Node) *Schema {
+	if !tree.Is(n, yaml.MappingNode) {
+		return nil
+	}
+	s := &Schema{shape: openAPIShape(key, n)}
+	if s.shape == notAField {
+		for name, child := range tree.Entries(tree.Get(n, "properties")) {
+			s.add(tree.Text(name), readOpenAPI(tree.Text(name), child))
+		}
+		s.items, s.values = readOpenAPI("", tree.Get(n, "items")), readOpenAPI("", tree.Get(n, "additionalProperties"))
+	}
+	if s = s.orNil(); s == nil {
+		return nil
+	}
+	s.hasDefault = !tree.IsEmpty(tree.Get(n, "default"))
+	for _, name := range tree.Items(tree.Get(n, "required")) {
+		if tree.Get(n, "properties", tree.Text(name), "default") == nil {
+			s.required = append(s.required, tree.Text(name))
+		}
+	}
+	for _, rule := range tree.Items(tree.Get(n, "x-kubernetes-validations")) {
+		s.rules += tree.Text(tree.Get(rule, "rule")) + "\n"
+	}
+	for _, key := range []string{"oneOf", "anyOf", "allOf", "not", "maxItems", "maxProperties"} {
+		if constraint := tree.Get(n, key); constraint != nil {
+			s.rules += manifest.Flow(constraint) + "\n"
+		}
+	}
+	return s
+}
+
+func openAPIShape(key string, n *yaml.Node) shape {
+	kind := tree.Text(tree.Get(n, "type"))
+	named, _ := shapeNamed(key)
+	switch {
+	case kind == "boolean":
+		return notAField
+	case named == tolerations && kind == "array" && isToleration(tree.Get(n, "items")):
+		return tolerations
+	case named == tolerations && (tree.Get(n, "properties") == nil || kind == "array"):
+		return otherTolerations
+	case named == nodeSelector && tree.Text(tree.Get(n, "additionalProperties", "type")) == "string":
+		return nodeSelector
+	case named == nodeAffinity && tree.Get(n, "properties", requiredKey, "properties", "nodeSelectorTerms") != nil &&
+		tree.Get(n, "properties", preferredKey) != nil:
+		return nodeAffinity
+	case named == nodeSelector || named == nodeAffinity || key == "affinity" && isFreeForm(n):
+		return otherSelector
+	case (key == "podTemplate" || key == "podSpec" || key == "podTemplateSpec") && isFreeForm(n):
+		return freeFormPod
+	}
+	return notAField
+}
+
+func isFreeForm(n *yaml.Node) bool {
+	return tree.Get(n, "properties") == nil && tree.Text(tree.Get(n, "x-kubernetes-preserve-unknown-fields")) == "true"
+}
+
+// isToleration reports whether a list's items take any toleration.
+func isToleration(item *yaml.Node) bool {
+	properties := tree.Get(item, "properties")
+	if properties == nil {
+		return !isFreeForm(item) && tree.Text(tree.Get(item, "type")) != "string"
+	}
+	lacks := func(key string) bool { return tree.Get(properties, key) == nil }
+	return !slices.ContainsFunc([]string{"key", "operator", "value", "effect"}, lacks) &&
+		tree.IsEmpty(tree.Get(item, "required"))
+}

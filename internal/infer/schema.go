@@ -1,0 +1,100 @@
+// Package infer derives a catalog entry's components from where a kind has
+// placement fields: as its CRD shows, or as one resource does.
+package infer
+
+import (
+	"slices"
+	"strings"
+)
+
+// Schema is the part of a kind's layout that leads to placement fields. Nil is a layout with none.
+type Schema struct {
+	shape      shape
+	properties []property
+	// items is the schema of a list's items, and values that of a map's values.
+	items, values *Schema
+	// required are the keys that the mapping must have, and that no default supplies.
+	required []string
+	// hasDefault says that a value which is not empty applies while this one is absent.
+	hasDefault bool
+	// rules is the text of the validation rules on this value.
+	rules string
+	// partial says that the schema was read off one resource, so that its constraints are not known.
+	partial bool
+}
+
+type property struct {
+	name   string
+	schema *Schema
+}
+
+// A shape is what a placement field looks like.
+type shape int
+
+const (
+	// notAField is a value on the way to a placement field.
+	notAField shape = iota
+	tolerations
+	nodeSelector
+	nodeAffinity
+	// otherTolerations and otherSelector are named like Kubernetes' fields, but do not have their shape.
+	otherTolerations
+	otherSelector
+	// freeFormPod is a pod template that the schema does not describe.
+	freeFormPod
+)
+
+func (s *Schema) add(name string, child *Schema) {
+	if child != nil {
+		s.properties = append(s.properties, property{name, child})
+	}
+}
+
+// orNil returns nil for a schema that leads to no field.
+func (s *Schema) orNil() *Schema {
+	if s.shape == notAField && s.properties == nil && s.items == nil && s.values == nil {
+		return nil
+	}
+	return s
+}
+
+// normal returns a key without the differences between camel case and snake case.
+func normal(key string) string {
+	return strings.ToLower(strings.ReplaceAll(key, "_", ""))
+}
+
+// shapeNamed returns the shape that a key promises, and what comes before that in the key, in normal form.
+func shapeNamed(key string) (s shape, prefix string) {
+	// Most keys are none of these, and are told so without being copied.
+	if len(key) < len("affinity") || !strings.ContainsAny(key[len(key)-1:], "syr") {
+		return notAField, ""
+	}
+	key = normal(key)
+	if prefix, ok := strings.CutSuffix(key, "tolerations"); ok && prefix != "cluster" {
+		return tolerations, prefix
+	}
+	if prefix, ok := strings.CutSuffix(strings.TrimSuffix(key, "s"), "nodeselector"); ok {
+		return nodeSelector, prefix
+	}
+	if prefix, ok := strings.CutSuffix(key, "nodeaffinity"); ok {
+		return nodeAffinity, prefix
+	}
+	return notAField, ""
+}
+
+// The keys of a node affinity.
+const (
+	requiredKey  = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferredKey = "preferredDuringSchedulingIgnoredDuringExecution"
+)
+
+// fromResource returns the schema of a whole resource, whose metadata and status place nothing.
+func fromResource(s *Schema) *Schema {
+	if s == nil {
+		return nil
+	}
+	s.properties = slices.DeleteFunc(s.properties, func(p property) bool {
+		return p.name == "metadata" || p.name == "status"
+	})
+	return s.orNil()
+}

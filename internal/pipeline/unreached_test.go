@@ -1,0 +1,105 @@
+package pipeline
+
+import "testing"
+
+func TestInstallersAreNamedUnlessATargetRulesThemOut(t *testing.T) {
+	const release = "helm.toolkit.fluxcd.io/v2 HelmRelease"
+	to := func(target string) string {
+		return "ignore: [unmatched-rule], rules: [{" + target + ", tolerations: {add: [new]}}]"
+	}
+	logs := list(resource(release, "logs, namespace: flux-system", "spec: {targetNamespace: logging}"))
+	policy := func(action, object string) []string {
+		return list(resource("policy.open-cluster-management.io/v1 ConfigurationPolicy", "p", "spec: {remediationAction: "+
+			action+", object-templates: [{complianceType: musthave, objectDefinition: "+object+"}]}"))
+	}
+	deployment := resource("apps/v1 Deployment", "d, namespace: shop", "spec: {}")
+	runCases(t, []resourceCase{
+		{"any kind may be in it", to("targets: [{kind: DaemonSet, perNode: true}]"), logs, nil, nil, "unreached"},
+		{"its namespace", to("targets: [{namespace: logging}]"), logs, nil, nil, "unreached"},
+		{"the namespace that holds it", to("targets: [{namespace: flux-system}]"), logs, nil, nil, ""},
+		{"another name", to("targets: [{name: web}]"), logs, nil, nil, ""},
+		{"excluded by kind", to("exclude: [{kind: HelmRelease}]"), logs, nil, nil, ""},
+		{"no namespace", to("targets: [{namespace: shop}]"), list(resource(release, "r", "spec: {}")), nil, nil, "unreached"},
+		{
+			"a variable for a namespace", to("targets: [{namespace: shop}]"),
+			list(resource(release, "r", "spec: {targetNamespace: '${NS}'}")), nil, nil, "unreached",
+		},
+		{"an enforced workload", to("targets: [{namespace: shop}]"), policy("enforce", deployment), nil, nil, "unreached"},
+		{"a workload elsewhere", to("targets: [{namespace: other}]"), policy("enforce", deployment), nil, nil, ""},
+		{"an audited workload", to("name: a"), policy("inform", deployment), nil, nil, ""},
+		{"an enforced Role", to("name: a"), policy("enforce", resource("rbac.authorization.k8s.io/v1 Role", "r", "a: b")), nil, nil, ""},
+	})
+}
+
+func TestPodsInText(t *testing.T) {
+	const quiet = "ignore: [unmatched-rule], " + addNew
+	configMap := func(data string) []string { return list(resource("v1 ConfigMap", "c", "data: {"+data+"}")) }
+	pod := func(container string) []string {
+		return list(resource("v1 Pod", "p", "spec: {containers: [{name: a, "+container+"}], tolerations: ["+newEntry+"]}"))
+	}
+	runCases(t, []resourceCase{
+		{"a list", quiet, configMap(`a: "jobs: {tolerations: [{key: a}]}"`), nil, nil, "unreached"},
+		{"a key", quiet, configMap(`job-tolerations: "a:NoSchedule"`), nil, nil, "unreached"},
+		{"a template", quiet, configMap(`a: "kind: Job\n{{ if .x }}\n  containers:\n"`), nil, nil, "unreached"},
+		{"an empty list", quiet, configMap(`a: "jobs: {tolerations: []}"`), nil, nil, ""},
+		{"prose", quiet, configMap(`a: "kind words: containers need tolerations"`), nil, nil, ""},
+		{"a flag", quiet, pod("args: [--job-tolerations=a]"), nil, nil, "unreached"},
+		{"a time", quiet, pod("args: [--default-not-ready-toleration-seconds=30]"), nil, nil, ""},
+		{"a switch", quiet, pod("env: [{name: COPY_TOLERATIONS, value: 'true'}]"), nil, nil, ""},
+		{
+			"a variable that is excluded", "rules: [{exclude: [{component: JOB_TOLERATIONS}], nodeSelector: {set: {pool: a}}}]",
+			pod("env: [{name: JOB_TOLERATIONS}]"), list("pool: a"), nil, "",
+		},
+	})
+}
+
+func TestKindsOutsideTheCatalog(t *testing.T) {
+	const quiet, inferring = "ignore: [unmatched-rule], " + addNew, "infer: true, ignore: [unmatched-rule], " + addNew
+	widget := func(spec string) []string { return list(resource("example.com/v1 Widget", "w", "spec: "+spec)) }
+	indexed := func(version, spec string) []string {
+		return list(resource("k8s.mariadb.com/"+version+" MaxScale", "m", "spec: "+spec))
+	}
+	runCases(t, []resourceCase{
+		{"nameless containers", quiet, widget("{podTemplate: {spec: {containers: [{resources: {}}]}}}"), nil, nil, "unknown-kind"},
+		{"an affinity", quiet, widget("{a: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: []}}}"), nil, nil, "unknown-kind"},
+		{"a label selector", quiet, widget("{nodeSelector: {matchLabels: {a: b}}}"), nil, nil, ""},
+		{"cluster tolerations", quiet, widget("{clusterTolerations: [{key: a}]}"), nil, nil, ""},
+		{"content is never enough to write", inferring, widget("{tolerations: []}"), nil, nil, "unknown-kind"},
+		{"an indexed kind", quiet, indexed("v1alpha1", "{}"), nil, nil, "unknown-kind"},
+		{"an indexed kind, inferred", inferring, indexed("v1alpha1", "{}"), list("spec: {tolerations: [" + newEntry), nil, ""},
+		{"another version", inferring, indexed("v9", "{}"), nil, nil, "unknown-kind"},
+		{
+			"pods that the schema does not show", inferring, indexed("v1alpha1", "{extra: {tolerations: []}}"),
+			list(newEntry), nil, "unknown-kind",
+		},
+		{
+			"a controller's copy", inferring,
+			list(resource("actions.github.com/v1alpha1 EphemeralRunner", "r", "spec: {tolerations: []}")), nil, nil, "",
+		},
+	})
+}
+
+func TestFieldsThatTheAPIServerWouldRefuse(t *testing.T) {
+	pod := func(fields string) []string {
+		return list(resource("v1 Pod", "p", "spec: {containers: [{name: a}], "+fields+"}"))
+	}
+	const setsIt = "rules: [{nodeSelector: {set: {a: 'yes', b: '1'}}}]"
+	edited := list(newEntry)
+	runCases(t, []resourceCase{
+		{"a selector under affinity", addNew, pod("affinity: {nodeSelector: {a: b}}"), edited, nil, "invalid-field"},
+		{"a node affinity beside affinity", addNew, pod("nodeAffinity: {a: b}"), edited, nil, "invalid-field"},
+		{
+			"tolerations beside the template", addNew,
+			list(resource("batch/v1 Job", "j", "spec: {tolerations: [{key: a}], template: {spec: {containers: [{name: a}]}}}")),
+			edited, nil, "invalid-field",
+		},
+		{"a number in a toleration", addNew, pod("tolerations: [{key: a, value: 1}]"), edited, nil, "invalid-field"},
+		{"a bare yes", addNew, pod("nodeSelector: {a: yes}"), edited, nil, "invalid-field"},
+		{"strings", addNew, pod("nodeSelector: {a: 'yes', b: yess, c: 1.2.3}"), edited, nil, ""},
+		{"set writes the strings", setsIt, pod("nodeSelector: {a: yes, b: 1}"), list(`{a: "yes", b: "1"}`), nil, ""},
+		{
+			"a pod that is not targeted", "rules: [{targets: [{kind: Job}], tolerations: {add: [new]}}]",
+			pod("nodeSelector: {a: true}"), nil, nil, "unmatched-rule",
+		},
+	})
+}

@@ -1,0 +1,17 @@
+// Package seq holds what package slices lacks.
+package seq
+
+// Unique returns list without the repeats of any item, in its order.
+func Unique[S ~[]T, T comparable](list S) S {
+	if len(list) < 2 {
+		return list
+	}
+	var unique S
+	seen := map[T]bool{}
+	for _, item := range list {
+		if !seen[item] {
+			seen[item], unique = true, append(unique, item)
+		}
+	}
+	return unique
+}

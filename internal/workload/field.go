@@ -1,0 +1,107 @@
+package workload
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/tree"
+)
+
+// maxFieldSize bounds the work on one field, whose entries are compared with each other.
+const maxFieldSize = 10_000
+
+// Field is the state of one of a pod's own placement fields.
+type Field struct {
+	// Node is nil if the field is absent.
+	Node *yaml.Node
+	// Problem is why the field, or the one that it inherits, cannot be read.
+	Problem *tree.Problem
+	// Dropped says that the input's CRD lacks the field, so the API server would drop it.
+	Dropped bool
+	// Foreign says that the field holds text in a form that podplace does not know.
+	Foreign bool
+	// Uncertain says that what the field inherits depends on its caller, or on a resource that is not in the input.
+	Uncertain bool
+	// From names what the field inherits from, if anything.
+	From string
+}
+
+// A reading is what stands at a field's path.
+type reading struct {
+	// value has only that field.
+	value   placement.Placement
+	node    *yaml.Node
+	problem *tree.Problem
+	foreign bool
+}
+
+// readField decodes the node at path, which may be nil, as field f.
+func (p *Pod) readField(body *yaml.Node, path tree.Path, f placement.Field) reading {
+	if path == nil || p.Instance.Problem != nil {
+		return reading{problem: p.Instance.Problem}
+	}
+	node, problem := tree.Lookup(body, path)
+	if problem != nil || tree.IsNull(node) {
+		return reading{node: node, problem: problem}
+	}
+	format := catalog.TextFormat(p.Instance.Component, f)
+	if format == nil {
+		value, problem := p.decode(node, path, f)
+		return reading{value: value, node: node, problem: problem}
+	}
+	// An operator may take forms of text that the catalog does not know, so this is no error.
+	inner, err := fromText(*format, tree.Text(node))
+	if err != nil || node.Kind != yaml.ScalarNode {
+		return reading{node: node, foreign: true}
+	}
+	value, problem := p.decode(inner, path, f)
+	return reading{value: value, node: node, foreign: problem != nil}
+}
+
+func (p *Pod) decode(n *yaml.Node, path tree.Path, f placement.Field) (value placement.Placement, _ *tree.Problem) {
+	if tree.Size(n) > maxFieldSize {
+		return value, &tree.Problem{Path: path, Message: fmt.Sprintf("the field has more than %d entries", maxFieldSize)}
+	}
+	decoded, problems := f.Decode(n, path)
+	// Charts often default a list to {}, or a map to [].
+	if len(problems) > 0 && !tree.IsEmpty(n) {
+		return value, &problems[0]
+	}
+	decoded.EmptyAffinity = p.Traits.KeepsEmptyAffinity
+	return value.With(f, decoded), nil
+}
+
+// SetField returns the edit that makes field f hold that of own. Only the entries that differ
+// change, so that the others keep their text. It fails if the field is text that cannot hold them.
+// renames are the label keys that the rules rename.
+func (p *Pod) SetField(f placement.Field, own placement.Placement, renames map[string]string) (tree.Edit, error) {
+	edit := tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node}
+	update := func(old *yaml.Node) *yaml.Node { return f.Update(old, p.Declared, own, renames) }
+	format := catalog.TextFormat(p.Instance.Component, f)
+	if format == nil {
+		edit.New = update(edit.Old)
+		return edit, nil
+	}
+	text, err := updateText(*format, tree.Text(edit.Old), own, update)
+	edit.New = tree.String(text)
+	return edit, err
+}
+
+// DeleteField returns the edit that takes field f away. If that is because own lacks
+// it, then keys in it that podplace does not know stay, and a list as text is left empty.
+func (p *Pod) DeleteField(f placement.Field, own placement.Placement) tree.Edit {
+	if !own.Has(f) {
+		format := catalog.TextFormat(p.Instance.Component, f)
+		rest, _ := p.SetField(f, own, nil)
+		hasValue := func(n *yaml.Node) bool { return !tree.IsEmpty(n) }
+		if format != nil && format.Separator != "" || slices.ContainsFunc(slices.Collect(maps.Values(tree.Index(rest.New))), hasValue) {
+			return rest
+		}
+	}
+	return tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node, Keep: p.Instance.Keep[f]}
+}

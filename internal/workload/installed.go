@@ -1,0 +1,76 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/infer"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/tree"
+)
+
+// installed returns the manifests that a resource installs.
+func (x *Index) installed(r *Resource) []Unreached {
+	var list []Unreached
+	for _, in := range r.Entry.Installations(r.Node) {
+		if in.InOwnNamespace {
+			in.Namespace = cmp.Or(in.Namespace, x.defaultNamespace)
+		}
+		namespaces := []string{in.Namespace}
+		if in.Object != nil {
+			namespaces = x.podNamespaces(in.Object, in.Namespace)
+		}
+		if namespaces == nil {
+			continue
+		}
+		subject := r.Subject()
+		subject.PodsUnknown, subject.NamespaceGuessed, subject.Namespaces = true, false, namespaces
+		if slices.ContainsFunc(namespaces, isUnknownNamespace) {
+			subject.Namespaces, subject.NamespaceUnknown = nil, true
+		}
+		list = append(list, Unreached{
+			Code: finding.Unreached, Location: r.Locate(in.Path), Subject: subject,
+			Reason: "it installs other manifests, whose pods podplace cannot reach from here",
+			Remedy: strings.TrimSpace(in.Remedy + " Then exclude this resource."),
+		})
+	}
+	return list
+}
+
+// isUnknownNamespace holds for no name, and for a template or variable in its place.
+func isUnknownNamespace(name string) bool {
+	return name == "" || strings.ContainsAny(name, "{<$")
+}
+
+// podNamespaces returns the namespaces of the pods that a manifest leads to, if it is installed
+// in the given one. It returns nil if there are no pods, and "" for a namespace that is not known.
+func (x *Index) podNamespaces(n *yaml.Node, namespace string) []string {
+	var namespaces []string
+	for o := range manifest.Objects(n, nil) {
+		group, version := splitAPIVersion(o.APIVersion)
+		entry := x.catalog.Lookup(group, version, o.Kind, tree.Text(tree.Get(o.Node, "metadata", "name")))
+		if entry == nil {
+			shows := catalog.Indexed(group, o.Kind) != nil || infer.FromValue(o.Node) != nil
+			if shows && !catalog.IsLookAlike(group, o.Kind) && !manifest.IsList(o.Node) {
+				namespaces = append(namespaces, namespace)
+			}
+			continue
+		}
+		if len(entry.Components) > 0 {
+			namespaces = append(namespaces, cmp.Or(entry.PodNamespace, namespace))
+		}
+		for _, in := range entry.Installations(o.Node) {
+			if in.Object == nil {
+				namespaces = append(namespaces, in.Namespace)
+			} else {
+				namespaces = append(namespaces, x.podNamespaces(in.Object, in.Namespace)...)
+			}
+		}
+	}
+	return namespaces
+}

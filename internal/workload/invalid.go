@@ -1,0 +1,93 @@
+package workload
+
+import (
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/tree"
+)
+
+// InvalidFields returns a warning for each placement field of a built-in pod that the
+// API server would refuse or drop. body is the resource, or an edited copy of it.
+func (p *Pod) InvalidFields(body *yaml.Node) finding.List {
+	if !p.Resource.Entry.Builtin || p.Instance.Component.PodSpec == "" || p.Instance.Problem != nil || p.IsPatch {
+		return nil
+	}
+	var findings finding.List
+	root := p.Instance.Root
+	spec, _ := tree.Lookup(body, root)
+	for _, m := range misplaced(body, spec, root) {
+		findings = append(findings, p.Locate(m.path).Finding(finding.InvalidField,
+			"Kubernetes has no such field here, so it does not place the pod. Move it to %s.", root.Join(m.belongs...)))
+	}
+	for _, pattern := range stringValues() {
+		for _, path := range tree.Match(spec, pattern) {
+			if n, _ := tree.Lookup(spec, path); manifest.IsNotString(n) {
+				findings = append(findings, p.Locate(root.Join(path...)).Finding(finding.InvalidField,
+					"the API server needs a string here, and refuses a bare %s. Put it in quotes: %q.", n.Value, n.Value))
+			}
+		}
+	}
+	return findings
+}
+
+const (
+	requiredKey  = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferredKey = "preferredDuringSchedulingIgnoredDuringExecution"
+)
+
+// stringValues are the paths in a pod spec of the label and toleration values.
+var stringValues = sync.OnceValue(func() []tree.Path {
+	var paths []tree.Path
+	for _, text := range []string{
+		"nodeSelector.*", "tolerations[].key", "tolerations[].value",
+		"affinity.nodeAffinity." + requiredKey + ".nodeSelectorTerms[].matchExpressions[].values[]",
+		"affinity.nodeAffinity." + preferredKey + "[].preference.matchExpressions[].values[]",
+	} {
+		path, _ := tree.ParsePath(text)
+		paths = append(paths, path)
+	}
+	return paths
+})
+
+// homes gives the path in a pod spec of each key that has to do with placement.
+var homes = map[string]tree.Path{
+	"tolerations":       tree.Keys("tolerations"),
+	"nodeSelector":      tree.Keys("nodeSelector"),
+	"affinity":          tree.Keys("affinity"),
+	"nodeAffinity":      tree.Keys("affinity", "nodeAffinity"),
+	requiredKey:         tree.Keys("affinity", "nodeAffinity", requiredKey),
+	preferredKey:        tree.Keys("affinity", "nodeAffinity", preferredKey),
+	"nodeSelectorTerms": tree.Keys("affinity", "nodeAffinity", requiredKey, "nodeSelectorTerms"),
+}
+
+type misplacement struct{ path, belongs tree.Path }
+
+// misplaced looks in the mappings that a wrong indentation puts a field in.
+func misplaced(body, spec *yaml.Node, root tree.Path) []misplacement {
+	var found []misplacement
+	look := func(at tree.Path, mapping *yaml.Node) {
+		for key, value := range tree.Entries(mapping) {
+			// An empty one loses nothing.
+			if home := homes[key.Value]; home != nil && !tree.IsEmpty(value) && !slices.Equal(at.Key(key.Value), root.Join(home...)) {
+				found = append(found, misplacement{at.Key(key.Value), home})
+			}
+		}
+	}
+	for n := range len(root) + 1 {
+		above, _ := tree.Lookup(body, root[:n])
+		look(root[:n], above)
+	}
+	if affinity := tree.Get(spec, "affinity"); affinity != nil {
+		look(root.Key("affinity"), affinity)
+		look(root.Key("affinity", "nodeAffinity"), tree.Get(affinity, "nodeAffinity"))
+	}
+	for path, container := range containers(spec, root) {
+		look(path, container)
+	}
+	return found
+}

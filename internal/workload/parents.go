@@ -1,0 +1,51 @@
+package workload
+
+import (
+	"sync"
+
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/tree"
+)
+
+// parents returns the pods that an instance in r inherits from. exists is false
+// if an optional parent takes the instance's place, and has no such pods.
+func (x *Index) parents(r *Resource, in catalog.Instance) (pods []*Pod, exists bool) {
+	spec, found := in.Component.Parent, false
+	for _, parent := range x.ofKind(spec.Group, spec.Kind) {
+		sameNamespace := parent.ID.Namespace == r.ID.Namespace || parent.ID.Namespace == "" || r.ID.Namespace == ""
+		named := in.Parent.Name == parent.name || in.Parent.Name == "" && spec.NameFrom == ""
+		if !sameNamespace || !named || in.Parent.Section != nil && !tree.Has(parent.Node, in.Parent.Section) {
+			continue
+		}
+		found = true
+		for _, pod := range parent.Pods(parent.Node) {
+			if pod.Instance.Component.Name == spec.Component {
+				pods = append(pods, &pod)
+			}
+		}
+	}
+	return pods, !found || pods != nil || in.Parent.Section == nil
+}
+
+// ofKind returns the input's resources of a kind, as they are before any edit. They have no parents themselves.
+func (x *Index) ofKind(group, kind string) []*Resource {
+	load, _ := x.byKind.LoadOrStore([2]string{group, kind}, sync.OnceValue(func() []*Resource {
+		var found []*Resource
+		for _, d := range x.documents {
+			if !d.Content.Mentions(kind) || !d.Content.Mentions(group) || d.Content.IsKind(catalog.CRDKind) {
+				continue
+			}
+			root, _ := d.Content.Parse() // The run reports a document that does not parse.
+			resources, _ := x.Resources(d, root)
+			for _, r := range resources {
+				if r.Group == group && r.ID.Kind == kind && r.Entry != nil && r.Entry.EmbeddedPath == nil &&
+					!r.Local && !r.InPatch {
+					r.isParent = true
+					found = append(found, r)
+				}
+			}
+		}
+		return found
+	}))
+	return load.(func() []*Resource)()
+}
