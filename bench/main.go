@@ -42,6 +42,7 @@ func main() {
 		must(err)
 		b := bench{podplace: os.Args[1], dir: dir, runs: 31}
 		b.speed()
+		b.startUp()
 		// Long runs vary less.
 		b.runs = 7
 		b.growth()
@@ -124,11 +125,17 @@ func (b bench) speed() {
 	checkOutput("podplace", m[0], taint, 50)
 	checkOutput("the identity function", m[1], "kind: Deployment", 50)
 	row("The real manifests as a ResourceList", list, m[0], m[1], "identity", 2)
+}
 
-	start := b.compare(b.rewrite(b.save("one.yaml", stream(documents(1)))))[0]
-	checkOutput("podplace", start, taint, 1)
-	fmt.Printf("\nStart-up, with one Deployment: %s; the goal is 25 ms, %s.\n\n",
-		milliseconds(start.time), verdict(start.time < 25*time.Millisecond))
+func (b bench) startUp() {
+	const unknown = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {size: 1}}\n"
+	m := b.compare(b.rewrite(b.save("one.yaml", stream(documents(1)))), b.rewrite(b.save("unknown.yaml", []byte(unknown))))
+	checkOutput("podplace", m[0], taint, 1)
+	checkOutput("podplace", m[1], "kind: Widget", 1)
+	ratio := m[1].time.Seconds() / m[0].time.Seconds()
+	fmt.Printf("\nStart-up, with one Deployment: %s; the goal is 25 ms, %s.\n",
+		milliseconds(m[0].time), verdict(m[0].time < 25*time.Millisecond))
+	fmt.Printf("With one resource of an unknown kind: %.1f× that; the goal is 1.5×, %s.\n\n", ratio, verdict(ratio < 1.5))
 }
 
 func (b bench) growth() {
