@@ -30,8 +30,10 @@ func (c compiler) conditions(at tree.Path, texts []string) []condition {
 func (c compiler) condition(at tree.Path, text string) condition {
 	var w condition
 	text, w.negated = strings.CutPrefix(text, "!")
-	if path, value, compares := strings.Cut(text, "="); compares {
-		path, differs := strings.CutSuffix(path, "!")
+	// An = in a quoted key belongs to the path.
+	if end := strings.LastIndex(text, `"]`) + 1; strings.Contains(text[end:], "=") {
+		rest, value, _ := strings.Cut(text[end:], "=")
+		path, differs := strings.CutSuffix(text[:end]+rest, "!")
 		text, w.value, w.negated = path, &value, w.negated != differs
 	}
 	w.path = c.path(at, text, "when")

@@ -9,6 +9,7 @@ import (
 
 	"podplace.dev/podplace/internal/infer"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -115,7 +116,7 @@ func (c *CRD) kindsByVersion() []v1alpha1.Kind {
 		} else if components != nil {
 			kinds = append(kinds, v1alpha1.Kind{
 				Group: c.Group, Kind: c.Kind, Versions: []string{v.Name}, ClusterScoped: c.clusterScoped,
-				Components: components,
+				Inferred: true, Components: components,
 			})
 		}
 	}
@@ -126,11 +127,14 @@ func (c *CRD) kindsByVersion() []v1alpha1.Kind {
 func (c *CRD) Entry(version string) *Entry {
 	c.once.Do(func() {
 		for _, kind := range c.Kinds() {
-			// Odd keys in a schema can give paths that overlap.
 			var check validate.Checker
-			if e := (compiler{check: &check}).entry(nil, kind); len(check.Problems) == 0 {
-				c.entries = append(c.entries, e)
+			e := compiler{check: &check}.entry(nil, kind)
+			// Odd keys in a schema can give paths that overlap. The kind is then named, but nothing is written.
+			if len(check.Problems) > 0 {
+				kind.Components = []v1alpha1.Component{{Name: "main", Opaque: true, Remedy: "Describe the kind in spec.kinds."}}
+				e = compiler{check: &check}.entry(nil, kind)
 			}
+			c.entries = append(c.entries, e)
 		}
 	})
 	if i := slices.IndexFunc(c.entries, func(e *Entry) bool { return e.IsFor(version) }); i >= 0 && c.Has(version) {
@@ -142,4 +146,12 @@ func (c *CRD) Entry(version string) *Entry {
 // Has reports whether the CRD has a schema for the version.
 func (c *CRD) Has(version string) bool {
 	return slices.ContainsFunc(c.Versions, func(v Version) bool { return v.Name == version })
+}
+
+// Keeps reports whether the API server would keep any of the tolerations that an entry writes.
+func (c *CRD) Keeps(version string, e *Entry) bool {
+	return slices.ContainsFunc(e.parts, func(p part) bool {
+		path := p.fields[placement.Tolerations]
+		return path != nil && !c.Drops(version, path)
+	})
 }

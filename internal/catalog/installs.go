@@ -73,7 +73,7 @@ func (i installs) in(resource *yaml.Node) []Installation {
 		}
 		for _, from := range i.namespaceFrom {
 			in.Namespace = cmp.Or(in.Namespace, nameAt(resource, path, from))
-			in.InOwnNamespace = slices.Equal(from, tree.Keys("metadata", "namespace"))
+			in.InOwnNamespace = in.InOwnNamespace || slices.Equal(from, tree.Keys("metadata", "namespace"))
 		}
 		found = append(found, in)
 	}

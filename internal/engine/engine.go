@@ -12,6 +12,7 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/target"
+	"podplace.dev/podplace/internal/workload"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -109,6 +110,12 @@ func (c *change) match(s *target.Subject) target.Match {
 // appliesTo reports whether any rule applies to a pod.
 func (e *Engine) appliesTo(s target.Subject) bool {
 	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Applies() })
+}
+
+// excludes reports whether any rule names a pod among its exclusions.
+func (e *Engine) excludes(pod *workload.Pod) bool {
+	s := pod.Subject(pod.Placement)
+	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Excluded })
 }
 
 // Unmatched returns the warning for a rule that applied to no pod.

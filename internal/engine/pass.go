@@ -33,7 +33,7 @@ func (e *Engine) planBody(r *workload.Resource, body *yaml.Node, options Options
 		plan.Edits = nil
 	}
 	for i, p := range plan.Pods {
-		warnings := warnIfShared(p)
+		warnings := e.warnIfShared(p)
 		if plan.Pods[i].Invalid = p.Pod.InvalidFields(edited); len(p.Applied) > 0 {
 			warnings = append(warnings, plan.Pods[i].Invalid...)
 		}
@@ -44,7 +44,7 @@ func (e *Engine) planBody(r *workload.Resource, body *yaml.Node, options Options
 
 // pass applies the rules once to each pod in body. It also returns body as that leaves it.
 func (e *Engine) pass(r *workload.Resource, body *yaml.Node, options Options) (Plan, *yaml.Node) {
-	pods, draft := r.Pods(body), tree.Draft{Root: body}
+	pods, draft := r.Pods(body, e.edits), tree.Draft{Root: body}
 	plan := Plan{Pods: make([]PodPlan, len(pods))}
 	for i := range pods {
 		var edits []tree.Edit
@@ -60,6 +60,8 @@ func (e *Engine) planPod(pod *workload.Pod, body *yaml.Node, options Options) (P
 	w := write{after: d.after}
 	if d.write {
 		w = e.write(pod, d, body)
+	} else if pod.Parents != nil {
+		w.after = e.inheritedAfter(pod, body)
 	}
 	plan := PodPlan{Pod: pod, Final: pod, After: w.after, Applied: d.applied.rules(), Findings: d.findings}
 	if d.write {

@@ -134,11 +134,14 @@ func warnIfStillTolerated(pod *workload.Pod, a application, w write) finding.Lis
 }
 
 // warnIfShared reports a component that changes although no rule applies to it.
-func warnIfShared(p PodPlan) finding.List {
+func (e *Engine) warnIfShared(p PodPlan) finding.List {
+	// What another resource hands down is meant for the pods that inherit from it, unless the user has set them apart.
+	if len(p.Applied) > 0 || p.Pod.Parents != nil && !p.Pod.Resource.Skipped && !e.excludes(p.Pod) {
+		return nil
+	}
 	var findings finding.List
 	for _, f := range placement.Fields {
-		// What another resource hands down is meant for the pods that inherit from it.
-		if len(p.Applied) == 0 && p.Pod.Parents == nil && !p.After.Same(f, p.Pod.Placement) {
+		if !p.After.Same(f, p.Pod.Placement) {
 			findings = append(findings, p.Pod.LocateField(f).Finding(finding.UnsupportedField,
 				"no rule applies to this component, but it gets its %s from one that was edited, so it changes too.", f))
 		}

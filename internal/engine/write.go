@@ -36,10 +36,7 @@ type writer struct {
 }
 
 func (e *Engine) write(pod *workload.Pod, d decision, body *yaml.Node) write {
-	w := writer{pod: pod, decision: d, body: body, renames: e.renames}
-	for _, parent := range pod.Parents {
-		w.parents = append(w.parents, e.placementAfter(parent))
-	}
+	w := writer{pod: pod, decision: d, body: body, parents: e.parentsAfter(pod), renames: e.renames}
 	all := write{after: d.after}
 	for _, f := range placement.Fields {
 		if pod.Fields[f].Problem != nil || pod.Traits.Fixed[f] {
@@ -58,16 +55,6 @@ func (e *Engine) write(pod *workload.Pod, d decision, body *yaml.Node) write {
 	all.edits = append(all.edits, w.quotedLabels(all.after)...)
 	all.findings = append(all.findings, w.warnOfReplacements(all)...)
 	return all
-}
-
-// placementAfter returns what the rules make of a pod in another resource.
-func (e *Engine) placementAfter(pod *workload.Pod) placement.Placement {
-	for _, p := range e.Plan(pod.Resource, Options{}).Pods {
-		if identify(p.Pod) == identify(pod) {
-			return p.After
-		}
-	}
-	return pod.Placement
 }
 
 func (w writer) field(f placement.Field) write {

@@ -56,11 +56,11 @@ func componentsFor(name string, holder route, p property) []v1alpha1.Component {
 	}
 	components := []v1alpha1.Component{withFields(name, writable.path(), holder, p)}
 	// A resource whose spec has required fields is not valid without one.
-	if len(writable) > max(len(exists), 2) && !writable.last().partial {
+	if len(writable) > max(len(exists), 2) {
 		missing := writable.path().String()
 		components = append(components, v1alpha1.Component{
 			Name: name, Root: exists.path().String(), When: []string{"!" + missing}, Opaque: true,
-			Remedy: fmt.Sprintf("Add %s, with what the schema asks of it.", missing),
+			Remedy: fmt.Sprintf("Add %s, with what it requires.", missing),
 		})
 	}
 	return components

@@ -67,6 +67,13 @@ func TestComponentsFromASchema(t *testing.T) {
 		{"a default", "properties: {tolerations: {<T>, default: [{key: a}]}}", "[{name: main, opaque: true}]"},
 		{"an empty default", "properties: {tolerations: {<T>, default: []}}", "[{name: main, tolerations: spec.tolerations}]"},
 		{"a rule", "x-kubernetes-validations: [{rule: '!has(self.tolerations)'}], " + tolerations, "[{name: main, opaque: true}]"},
+		{"items of another type", "properties: {tolerations: {type: array, items: {type: integer}}}", "[{name: main, opaque: true}]"},
+		{"one item for each key", "properties: {tolerations: {<T>, x-kubernetes-list-map-keys: [key]}}", "[{name: main, opaque: true}]"},
+		{
+			"only some operators",
+			"properties: {tolerations: {type: array, items: {properties: {key: {}, operator: {enum: [Equal]}, value: {}, effect: {}}}}}",
+			"[{name: main, opaque: true}]",
+		},
 		{"another shape", "properties: {tolerations: {type: string}}", "[{name: main, opaque: true}]"},
 		{
 			"a selector of another shape", "properties: {tolerations: {<T>}, nodeSelector: {properties: {matchLabels: {<S>}}}}",
@@ -87,8 +94,11 @@ spec:
   groups: [{name: a}, {template: {spec: {containers: [{name: app}]}}}]
   agent: {placement: {tolerations: [], nodeSelector: {a: b}}}
 `).YNode()).Components())
-	want := `[{name: groups, podSpec: "spec.groups[].template.spec"}, {name: agent, root: spec.agent.placement, ` +
-		`tolerations: spec.agent.placement.tolerations, nodeSelector: spec.agent.placement.nodeSelector}]`
+	want := `[{name: groups, podSpec: "spec.groups[].template.spec"}, ` +
+		`{name: groups, root: "spec.groups[]", when: ["!spec.groups[].template.spec"], opaque: true}, ` +
+		`{name: agent, root: spec.agent.placement, ` +
+		`tolerations: spec.agent.placement.tolerations, nodeSelector: spec.agent.placement.nodeSelector}, ` +
+		`{name: agent, root: spec.agent, when: ["!spec.agent.placement"], opaque: true}]`
 	if got != want {
 		t.Errorf("got %s", got)
 	}

@@ -51,7 +51,7 @@ func openAPIShape(key string, n *yaml.Node) shape {
 	switch {
 	case kind == "boolean":
 		return notAField
-	case named == tolerations && kind == "array" && isToleration(tree.Get(n, "items")):
+	case named == tolerations && kind == "array" && takesAnyToleration(n):
 		return tolerations
 	case named == tolerations && (tree.Get(n, "properties") == nil || kind == "array"):
 		return otherTolerations
@@ -72,13 +72,32 @@ func isFreeForm(n *yaml.Node) bool {
 	return tree.Get(n, "properties") == nil && tree.Text(tree.Get(n, "x-kubernetes-preserve-unknown-fields")) == "true"
 }
 
-// isToleration reports whether a list's items take any toleration.
-func isToleration(item *yaml.Node) bool {
+// takesAnyToleration reports whether the schema of a list accepts whatever a pod's tolerations may hold.
+func takesAnyToleration(list *yaml.Node) bool {
+	item := tree.Get(list, "items")
+	kind := tree.Text(tree.Get(item, "type"))
+	if kind != "" && kind != "object" || tree.Get(list, "x-kubernetes-list-map-keys") != nil ||
+		tree.Get(item, "x-kubernetes-validations") != nil || !tree.IsEmpty(tree.Get(item, "required")) {
+		return false
+	}
 	properties := tree.Get(item, "properties")
 	if properties == nil {
-		return !isFreeForm(item) && tree.Text(tree.Get(item, "type")) != "string"
+		return !isFreeForm(item)
 	}
-	lacks := func(key string) bool { return tree.Get(properties, key) == nil }
-	return !slices.ContainsFunc([]string{"key", "operator", "value", "effect"}, lacks) &&
-		tree.IsEmpty(tree.Get(item, "required"))
+	for key, values := range map[string][]string{
+		"key": nil, "value": nil, "operator": {"Equal", "Exists"}, "effect": {"NoSchedule", "PreferNoSchedule", "NoExecute"},
+	} {
+		if property := tree.Get(properties, key); property == nil || !allows(tree.Get(property, "enum"), values) {
+			return false
+		}
+	}
+	return true
+}
+
+// allows reports whether an enum, which may be nil, has all of values. No values stands for any.
+func allows(enum *yaml.Node, values []string) bool {
+	lacks := func(value string) bool {
+		return !slices.ContainsFunc(tree.Items(enum), func(n *yaml.Node) bool { return tree.Text(n) == value })
+	}
+	return enum == nil || values != nil && !slices.ContainsFunc(values, lacks)
 }

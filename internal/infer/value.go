@@ -42,7 +42,7 @@ func readValue(parent, key string, n *yaml.Node) *Schema {
 
 func valueShape(key string, n *yaml.Node) shape {
 	switch named, _ := shapeNamed(key); {
-	case named == tolerations && tree.Is(n, yaml.SequenceNode) && !slices.ContainsFunc(tree.Items(n), isNoToleration),
+	case named == tolerations && isTolerations(n),
 		named == nodeSelector && isLabels(n),
 		named == nodeAffinity && (tree.Get(n, requiredKey) != nil || tree.Get(n, preferredKey) != nil):
 		return named
@@ -50,8 +50,11 @@ func valueShape(key string, n *yaml.Node) shape {
 	return notAField
 }
 
-func isNoToleration(n *yaml.Node) bool {
-	return tree.Get(n, "key") == nil && tree.Get(n, "operator") == nil && tree.Get(n, "effect") == nil
+func isTolerations(n *yaml.Node) bool {
+	items := tree.Items(n)
+	return tree.Is(n, yaml.SequenceNode) && len(items) == 0 || slices.ContainsFunc(items, func(item *yaml.Node) bool {
+		return cmp.Or(tree.Get(item, "key"), tree.Get(item, "operator"), tree.Get(item, "effect")) != nil
+	})
 }
 
 func isLabels(n *yaml.Node) bool {

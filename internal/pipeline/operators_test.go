@@ -84,13 +84,44 @@ func TestFieldsInheritedFromAnotherResource(t *testing.T) {
 			"only the parent is targeted", "rules: [{targets: [{kind: Kafka}], tolerations: {add: [new]}}]",
 			list(pool("{}"), kafka), list(pool("{}"), newEntry), nil, "",
 		},
+		{
+			"the heir is excluded", "rules: [{exclude: [{kind: KafkaNodePool}], tolerations: {add: [new]}}]",
+			list(pool("{}"), kafka), list(pool("{}"), newEntry), nil, "unsupported-field",
+		},
+		{
+			"the heir is skipped", addNew,
+			list(strings.Replace(pool("{}"), "labels:", `annotations: {podplace.dev/skip: "true"}, labels:`, 1), kafka),
+			list(newEntry), nil, "unsupported-field",
+		},
+		{
+			"the parent is in another namespace", "defaultNamespace: staging, " + addNew,
+			list(pool("{}"), strings.Replace(kafka, "name: k", "name: k, namespace: prod", 1)),
+			list(pool("{}")), nil, "unsupported-field",
+		},
+		{
+			"a removal from a parent that is missing", "rules: [{tolerations: {remove: [old]}}]",
+			list(pool("{}")), nil, nil, "unsupported-field",
+		},
+		{
+			"a workflow would overwrite its template's", "rules: [{targets: [{kind: Workflow}], tolerations: {add: [old]}}]",
+			list(strings.Replace(workflow, "spec: {", "spec: {tolerations: [{key: own}], ", 1), template),
+			nil, nil, "unsupported-field",
+		},
+		{
+			"a section is created in one resource only", "rules: [{targets: [{component: prometheus*}], tolerations: {add: [new]}}]",
+			list(configMap, monitoring("{}")), list("prometheusConfig"), list("prometheusK8s"), "",
+		},
+		{
+			"the ConfigMap gets it if it alone is targeted", "rules: [{targets: [{kind: ConfigMap}], tolerations: {add: [new]}}]",
+			list(configMap, monitoring("{}")), list("prometheusK8s"), list("prometheusConfig"), "",
+		},
 		{"the heir has its own template", addNew, list(pool("{template: {pod: {}}}")), list(newEntry), nil, ""},
 		{"a workflow keeps its template's", addNew, list(workflow, template), list(workflow, "{key: old}, "+newEntry), nil, ""},
 		{"a workflow whose template is missing", addNew, list(workflow), nil, nil, "unsupported-field"},
 		{
 			"a ConfigMap hides no section of the resource", addNew,
 			list(configMap, monitoring("{prometheusConfig: {logLevel: Info}, alertmanagerConfig: {deploymentMode: Disabled}}")),
-			list("logLevel: Info, tolerations: [", "thanosQuerier:"), list("prometheusK8s", "alertmanagerMain"), "",
+			list("logLevel: Info, tolerations: [", "thanosQuerierConfig:"), list("prometheusK8s", "alertmanagerMain"), "",
 		},
 		{"a ConfigMap alone gets every section", addNew, list(configMap), list("prometheusK8s", "alertmanagerMain"), nil, ""},
 	})

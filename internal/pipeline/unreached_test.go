@@ -41,6 +41,23 @@ func TestPodsInText(t *testing.T) {
 		{"a list", quiet, configMap(`a: "jobs: {tolerations: [{key: a}]}"`), nil, nil, "unreached"},
 		{"a key", quiet, configMap(`job-tolerations: "a:NoSchedule"`), nil, nil, "unreached"},
 		{"a template", quiet, configMap(`a: "kind: Job\n{{ if .x }}\n  containers:\n"`), nil, nil, "unreached"},
+		{"a list in a template", quiet, configMap(`a: "{{ if .x }}\ntolerations:\n- key: a\n{{ end }}"`), nil, nil, "unreached"},
+		{"a table in TOML", quiet, configMap(`a: "[runners.node_tolerations]\n  a = 'NoSchedule'"`), nil, nil, "unreached"},
+		{
+			"a key that the catalog's entry lacks", quiet,
+			list(resource("v1 ConfigMap", "local-path-config", `data: {other: "tolerations: [{key: a}]"}`)), nil, nil, "unreached",
+		},
+		{
+			"comments in a setting", addNew,
+			list(resource("v1 ConfigMap", "rook-ceph-operator-config", `data: {CSI_PROVISIONER_TOLERATIONS: "# why\n"}`)),
+			list(`# why\n- key: new`), nil, "",
+		},
+		{
+			"a look-alike", quiet,
+			configMap(`a: "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, scheduling: {tolerations: [{key: a}]}}"`), nil, nil, "",
+		},
+		{"an empty value", quiet, configMap(`job-tolerations: ""`), nil, nil, ""},
+		{"other settings", quiet, pod("args: [--enable-toleration-check, --toleration-age=5m, --toleration=0.5]"), nil, nil, ""},
 		{"an empty list", quiet, configMap(`a: "jobs: {tolerations: []}"`), nil, nil, ""},
 		{"prose", quiet, configMap(`a: "kind words: containers need tolerations"`), nil, nil, ""},
 		{"a flag", quiet, pod("args: [--job-tolerations=a]"), nil, nil, "unreached"},
@@ -55,6 +72,7 @@ func TestPodsInText(t *testing.T) {
 
 func TestKindsOutsideTheCatalog(t *testing.T) {
 	const quiet, inferring = "ignore: [unmatched-rule], " + addNew, "infer: true, ignore: [unmatched-rule], " + addNew
+	const pasted = "kinds: [{group: example.com, kind: Widget, inferred: true, components: [{podSpec: spec.a}]}], " + quiet
 	widget := func(spec string) []string { return list(resource("example.com/v1 Widget", "w", "spec: "+spec)) }
 	indexed := func(version, spec string) []string {
 		return list(resource("k8s.mariadb.com/"+version+" MaxScale", "m", "spec: "+spec))
@@ -62,6 +80,10 @@ func TestKindsOutsideTheCatalog(t *testing.T) {
 	runCases(t, []resourceCase{
 		{"nameless containers", quiet, widget("{podTemplate: {spec: {containers: [{resources: {}}]}}}"), nil, nil, "unknown-kind"},
 		{"an affinity", quiet, widget("{a: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: []}}}"), nil, nil, "unknown-kind"},
+		{"a list with an odd item", quiet, widget("{tolerations: [{key: a}, {}]}"), nil, nil, "unknown-kind"},
+		{"a pasted entry", pasted, widget("{a: {}}"), list(newEntry), nil, ""},
+		{"a pasted entry that finds no pods", pasted, widget("{}"), nil, nil, "unknown-kind"},
+		{"a pasted entry that lacks some", pasted, widget("{a: {}, b: {tolerations: []}}"), list(newEntry), nil, "unknown-kind"},
 		{"a label selector", quiet, widget("{nodeSelector: {matchLabels: {a: b}}}"), nil, nil, ""},
 		{"cluster tolerations", quiet, widget("{clusterTolerations: [{key: a}]}"), nil, nil, ""},
 		{"content is never enough to write", inferring, widget("{tolerations: []}"), nil, nil, "unknown-kind"},

@@ -12,6 +12,7 @@ import (
 
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/infer"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
@@ -93,10 +94,12 @@ func (x *Index) classify(r *Resource) {
 	switch {
 	case r.Local || r.InPatch:
 		return
-	case r.Entry != nil:
-		r.Unreached = append(x.installed(r), inVariables(r)...)
 	case r.Group == "" && r.ID.Kind == "ConfigMap":
 		r.Unreached = x.inText(r)
+	case r.Entry != nil && r.Entry.Inferred && !r.Entry.IsLookAlike():
+		r.Unreached = outsideEntry(r, r.Entry, infer.FromValue(r.Node))
+	case r.Entry != nil:
+		r.Unreached = append(x.installed(r), inVariables(r)...)
 	case !catalog.IsLookAlike(r.Group, r.ID.Kind):
 		x.classifyUnknown(r)
 	}

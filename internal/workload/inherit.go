@@ -124,7 +124,8 @@ func (h Inheritance) Under(own placement.Placement, f placement.Field) placement
 // Alternatives returns the inheritance once with each value that it may have.
 func (h Inheritance) Alternatives() []Inheritance {
 	all := []Inheritance{h}
-	for _, h.Value = range h.Others {
+	for _, other := range h.Others {
+		h.Value = other
 		all = append(all, h)
 	}
 	return all

@@ -36,7 +36,7 @@ func (x *Index) installed(r *Resource) []Unreached {
 		list = append(list, Unreached{
 			Code: finding.Unreached, Location: r.Locate(in.Path), Subject: subject,
 			Reason: "it installs other manifests, whose pods podplace cannot reach from here",
-			Remedy: strings.TrimSpace(in.Remedy + " Then exclude this resource."),
+			Remedy: strings.TrimSpace(in.Remedy + " Then exclude this resource by its kind and name."),
 		})
 	}
 	return list

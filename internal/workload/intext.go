@@ -1,28 +1,29 @@
 package workload
 
 import (
-	"fmt"
-	"iter"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/infer"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/tree"
 )
 
-// inText returns the pods that a ConfigMap outside the catalog describes in its values.
+// inText returns the pods that a ConfigMap describes in those of its values that no entry covers.
 func (x *Index) inText(r *Resource) []Unreached {
 	var list []Unreached
 	for key, value := range tree.Entries(tree.Get(r.Node, "data")) {
 		name, text := tree.Text(key), tree.Text(value)
 		what := x.describeText(name, text)
-		if what == "" {
+		if what == "" || r.covers(tree.Keys("data", name)) {
 			continue
 		}
 		u := Unreached{
@@ -36,15 +37,34 @@ func (x *Index) inText(r *Resource) []Unreached {
 	return list
 }
 
-// workloadLines finds a workload in text that does not parse, as a template does not.
-var workloadLines = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?ms)^\s*kind: "?(Pod|Deployment|DaemonSet|StatefulSet|Job|CronJob)"?\s*$.*^\s*containers:`)
-})
+// covers reports whether the resource's entry reads the text at path, or says that it places nothing.
+func (r *Resource) covers(path tree.Path) bool {
+	if r.Entry == nil {
+		return false
+	}
+	if r.Entry.EmbeddedPath != nil {
+		return slices.Equal(r.Entry.EmbeddedPath, path)
+	}
+	isPath := func(field tree.Path) bool { return slices.Equal(field, path) }
+	return r.Entry.IsLookAlike() || slices.ContainsFunc(r.Entry.Instances(r.Node), func(in catalog.Instance) bool {
+		return slices.ContainsFunc(in.Fields[:], isPath)
+	})
+}
+
+// These find a workload, and tolerations, in text that is no YAML mapping: a template, or TOML.
+var (
+	workloadText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)\bkind"?: ?"?(Pod|Deployment|DaemonSet|StatefulSet|Job|CronJob)\b.*\bcontainers"?:`)
+	})
+	tolerationsText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[ \t]*(\w*olerations:\s+- |\[[\w.]*olerations\]\s+[^\s\[#])`)
+	})
+)
 
 // describeText says what a ConfigMap's value holds that places pods, or "".
 func (x *Index) describeText(key, text string) string {
 	const aWorkload, someTolerations = "a workload's manifest", "tolerations for other pods"
-	if isNamedForTolerations(key, text) {
+	if strings.TrimSpace(text) != "" && isNamedForTolerations(key, text) {
 		return someTolerations
 	}
 	if !strings.Contains(text, "olerations") && (!strings.Contains(text, "kind") || !strings.Contains(text, "containers")) {
@@ -52,15 +72,25 @@ func (x *Index) describeText(key, text string) string {
 	}
 	what := ""
 	for _, d := range manifest.Split("", []byte(text)).Documents {
-		root, err := d.Parse()
-		if err != nil && workloadLines().MatchString(text) || x.podNamespaces(root, "") != nil {
+		root, _ := d.Parse()
+		unread := !tree.Is(root, yaml.MappingNode)
+		if unread && workloadText().MatchString(text) || x.podNamespaces(root, "") != nil {
 			return aWorkload
 		}
-		if holdsTolerations(root) {
+		if !x.isLookAlike(root) && holdsTolerations(root) || unread && tolerationsText().MatchString(text) {
 			what = someTolerations
 		}
 	}
 	return what
+}
+
+func (x *Index) isLookAlike(n *yaml.Node) bool {
+	group, version := splitAPIVersion(tree.Text(tree.Get(n, "apiVersion")))
+	kind := tree.Text(tree.Get(n, "kind"))
+	if entry := x.catalog.Lookup(group, version, kind, ""); entry != nil {
+		return entry.IsLookAlike()
+	}
+	return catalog.IsLookAlike(group, kind)
 }
 
 // holdsTolerations reports whether a list of them that is not empty stands anywhere in a tree.
@@ -75,69 +105,15 @@ func holdsTolerations(root *yaml.Node) bool {
 	return false
 }
 
-// isNamedForTolerations reports whether a setting seems to give pods their tolerations. A switch or a time does not.
+// isNamedForTolerations reports whether a setting seems to give pods their tolerations. A switch, number or time does not.
 func isNamedForTolerations(name, value string) bool {
 	if !strings.Contains(name, "oleration") && !strings.Contains(name, "OLERATION") {
 		return false
 	}
-	_, notANumber := strconv.Atoi(value)
+	_, notANumber := strconv.ParseFloat(value, 64)
+	_, notATime := time.ParseDuration(value)
 	isSwitch := strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
-	return notANumber != nil && !isSwitch && !strings.Contains(strings.ToLower(name), "seconds")
-}
-
-// inVariables returns the pods that a container of the resource starts, with tolerations from a variable or an argument.
-func inVariables(r *Resource) []Unreached {
-	if r.Entry.EmbeddedPath != nil || !r.document.Content.Mentions("OLERATION") && !r.document.Content.Mentions("oleration") {
-		return nil
-	}
-	var list []Unreached
-	for _, in := range r.Entry.Instances(r.Node) {
-		for path, name := range tolerationSettings(in.Node, in.Root) {
-			u := Unreached{
-				Code: finding.Unreached, Location: r.Locate(path), Subject: r.Subject(),
-				Reason: name + " seems to give its tolerations to pods that this container starts",
-				Remedy: fmt.Sprintf("Edit it by hand, then exclude the component %q.", strings.TrimLeft(name, "-")),
-			}
-			u.Location.Component = strings.TrimLeft(name, "-")
-			u.Subject.Components = []string{u.Location.Component, in.Name}
-			list = append(list, u)
-		}
-	}
-	return list
-}
-
-// tolerationSettings iterates over the path and name of each variable and flag in a pod spec that is named for them.
-func tolerationSettings(spec *yaml.Node, at tree.Path) iter.Seq2[tree.Path, string] {
-	return func(yield func(tree.Path, string) bool) {
-		for path, container := range containers(spec, at) {
-			for i, variable := range tree.Items(tree.Get(container, "env")) {
-				name, value := tree.Text(tree.Get(variable, "name")), tree.Text(tree.Get(variable, "value"))
-				if isNamedForTolerations(name, value) && !yield(path.Key("env").Item(i), name) {
-					return
-				}
-			}
-			for _, key := range []string{"command", "args"} {
-				for i, argument := range tree.Items(tree.Get(container, key)) {
-					name, value, _ := strings.Cut(tree.Text(argument), "=")
-					isFlag := strings.HasPrefix(name, "-") && !strings.ContainsAny(name, " \n")
-					if isFlag && isNamedForTolerations(name, value) && !yield(path.Key(key).Item(i), name) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// containers iterates over those of the pod spec at the given path, init containers included.
-func containers(spec *yaml.Node, at tree.Path) iter.Seq2[tree.Path, *yaml.Node] {
-	return func(yield func(tree.Path, *yaml.Node) bool) {
-		for _, key := range []string{"initContainers", "containers"} {
-			for i, container := range tree.Items(tree.Get(spec, key)) {
-				if !yield(at.Join(tree.Step{Key: key}, tree.Step{InList: true, Index: i}), container) {
-					return
-				}
-			}
-		}
-	}
+	hasWord := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
+	return notANumber != nil && notATime != nil && !isSwitch &&
+		!slices.ContainsFunc([]string{"seconds", "timeout", "enable", "disable"}, hasWord)
 }

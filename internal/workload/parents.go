@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"sync"
 
 	"podplace.dev/podplace/internal/catalog"
@@ -9,22 +10,28 @@ import (
 
 // parents returns the pods that an instance in r inherits from. exists is false
 // if an optional parent takes the instance's place, and has no such pods.
-func (x *Index) parents(r *Resource, in catalog.Instance) (pods []*Pod, exists bool) {
+func (x *Index) parents(r *Resource, in catalog.Instance, isEdited func(*Pod) bool) (pods []*Pod, exists bool) {
 	spec, found := in.Component.Parent, false
 	for _, parent := range x.ofKind(spec.Group, spec.Kind) {
-		sameNamespace := parent.ID.Namespace == r.ID.Namespace || parent.ID.Namespace == "" || r.ID.Namespace == ""
 		named := in.Parent.Name == parent.name || in.Parent.Name == "" && spec.NameFrom == ""
-		if !sameNamespace || !named || in.Parent.Section != nil && !tree.Has(parent.Node, in.Parent.Section) {
+		if !named || !x.mayShareNamespace(r, parent) {
 			continue
 		}
-		found = true
-		for _, pod := range parent.Pods(parent.Node) {
-			if pod.Instance.Component.Name == spec.Component {
+		hasSection := in.Parent.Section == nil || tree.Has(parent.Node, in.Parent.Section)
+		found = found || hasSection
+		for _, pod := range parent.Pods(parent.Node, nil) {
+			// An edit creates the section.
+			if pod.Instance.Component.Name == spec.Component && (hasSection || isEdited(&pod)) {
 				pods = append(pods, &pod)
 			}
 		}
 	}
 	return pods, !found || pods != nil || in.Parent.Section == nil
+}
+
+func (x *Index) mayShareNamespace(heir, parent *Resource) bool {
+	a, b := cmp.Or(heir.ID.Namespace, x.defaultNamespace), cmp.Or(parent.ID.Namespace, x.defaultNamespace)
+	return a == b || a == "" || b == "" || heir.Entry.ClusterScoped || parent.Entry.ClusterScoped
 }
 
 // ofKind returns the input's resources of a kind, as they are before any edit. They have no parents themselves.

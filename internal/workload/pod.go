@@ -37,7 +37,8 @@ type Pod struct {
 }
 
 // Pods returns the pods in body, which is what EditBody gives, or an edited copy of that.
-func (r *Resource) Pods(body *yaml.Node) []Pod {
+// isEdited says whether the run changes a pod of another resource, which they may then inherit from.
+func (r *Resource) Pods(body *yaml.Node, isEdited func(*Pod) bool) []Pod {
 	instances := r.Entry.Instances(body)
 	pods := make([]Pod, 0, len(instances))
 	// owners finds the pod whose field another inherits.
@@ -45,7 +46,7 @@ func (r *Resource) Pods(body *yaml.Node) []Pod {
 	for _, in := range instances {
 		p, exists := Pod{Resource: r, Instance: in}, true
 		if in.Parent != nil && !r.isParent {
-			p.Parents, exists = r.index.parents(r, in)
+			p.Parents, exists = r.index.parents(r, in, isEdited)
 		}
 		if !exists {
 			continue

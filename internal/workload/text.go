@@ -100,7 +100,18 @@ func updateText(format v1alpha1.TextFormat, text string, after placement.Placeme
 	if format.Format == v1alpha1.JSONText {
 		return manifest.JSON(update(nil)), nil
 	}
-	return manifest.Block(update(nil)), nil
+	return comments(text) + manifest.Block(update(nil)), nil
+}
+
+// comments returns the lines of text that hold only a comment.
+func comments(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
+			kept.WriteString(line + "\n")
+		}
+	}
+	return kept.String()
 }
 
 // labelEntries returns an entry for each label: those of text in its order, and then the new ones.

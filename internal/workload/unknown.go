@@ -33,7 +33,7 @@ func (x *Index) classifyUnknown(r *Resource) {
 	case schema.entry == nil:
 		r.Unreached = []Unreached{byContent(r, content)}
 	case x.infer && schema.entry.IsFor(r.Version) && len(schema.entry.Instances(r.Node)) > 0:
-		r.Entry, r.InferredFrom, r.Unreached = schema.entry, schema.from, outsideSchema(r, schema.entry, content)
+		r.Entry, r.InferredFrom, r.Unreached = schema.entry, schema.from, outsideEntry(r, schema.entry, content)
 	default:
 		r.Unreached = []Unreached{bySchema(r, schema)}
 	}
@@ -50,11 +50,12 @@ func (x *Index) schemaOf(r *Resource) inference {
 	if catalog.IsKubernetesGroup(r.Group) {
 		return inference{}
 	}
-	if crd := x.crds.find(r.Group, r.ID.Kind); crd != nil && crd.Entry(r.Version) != nil {
+	crd := x.crds.find(r.Group, r.ID.Kind)
+	if crd != nil && crd.Entry(r.Version) != nil {
 		return inference{crd.Entry(r.Version), "its CRD in the input", "podplace kinds --from-crd FILE"}
 	}
 	entries := catalog.Indexed(r.Group, r.ID.Kind)
-	if len(entries) == 0 {
+	if len(entries) == 0 || crd != nil && crd.Has(r.Version) && !crd.Keeps(r.Version, entries[0]) {
 		return inference{}
 	}
 	i := slices.IndexFunc(entries, func(e *catalog.Entry) bool { return e.IsFor(r.Version) })
@@ -104,7 +105,8 @@ func byContent(r *Resource, content *infer.Schema) Unreached {
 		}
 	}
 	components := content.Components()
-	remedy := "If it does, add this entry to spec.kinds: " + entryText(r, v1alpha1.Kind{Components: components})
+	remedy := "If it does, add its CRD to the input and use --infer, or add this entry to spec.kinds: " +
+		entryText(r, v1alpha1.Kind{Inferred: true, Components: components})
 	if components == nil {
 		remedy = "If it does, describe it in spec.kinds. If the field only chooses nodes to act on, add this entry: " +
 			entryText(r, v1alpha1.Kind{})
@@ -114,9 +116,14 @@ func byContent(r *Resource, content *infer.Schema) Unreached {
 	return unknownKind(r, first, components, "this kind seems to place pods, but podplace does not know it", remedy)
 }
 
-// outsideSchema returns the pod specs and tolerations in a resource that its inferred entry does not cover.
-func outsideSchema(r *Resource, entry *catalog.Entry, content *infer.Schema) []Unreached {
+// outsideEntry returns the pods that an inferred entry does not cover: all, or those that the content shows.
+func outsideEntry(r *Resource, entry *catalog.Entry, content *infer.Schema) []Unreached {
 	instances := entry.Instances(r.Node)
+	if len(instances) == 0 {
+		return []Unreached{unknownKind(r, nil, entry.Components,
+			"this resource has the root of no component in the inferred entry, so nothing was written",
+			"If it has pods, create that root in it or shorten the root in spec.kinds. If not, exclude it.")}
+	}
 	for pattern, isTolerations := range content.Fields() {
 		for _, path := range tree.Match(r.Node, pattern) {
 			// A component that lacks the field draws a warning of its own.
@@ -126,8 +133,8 @@ func outsideSchema(r *Resource, entry *catalog.Entry, content *infer.Schema) []U
 			})
 			if isTolerations && !covered && tree.Has(r.Node, path[:len(path)-1]) {
 				return []Unreached{unknownKind(r, path, content.Components(),
-					"this seems to place pods, but the kind's schema does not describe it",
-					"If it does, add an entry for the kind to spec.kinds.")}
+					"this seems to place pods, but the kind's inferred entry does not describe it",
+					"If it does, give the kind one entry in spec.kinds, with a component for each of its pods.")}
 			}
 		}
 	}

@@ -26,6 +26,8 @@ type Kind struct {
 	Embedded string `json:"embedded,omitempty"`
 	// Where the entry's facts come from.
 	Source string `json:"source,omitempty"`
+	// The entry shows only where fields are. A resource with pods that it may lack still draws unknown-kind.
+	Inferred bool `json:"inferred,omitempty"`
 	// The pods of a resource. An entry with none, and no installs, marks a kind that only looks as if it placed pods.
 	Components []Component `json:"components,omitempty"`
 	// The ways in which a resource installs other manifests, whose pods podplace cannot reach through it.
@@ -89,6 +91,8 @@ type Component struct {
 	Parent *Parent `json:"parent,omitempty"`
 	// The fields whose value from parent, or from the first level of inherits, adds to the component's own.
 	Merges []string `json:"merges,omitempty"`
+	// A merged toleration replaces the inherited ones that have its key, so such a one is not written.
+	MergesByKey bool `json:"mergesByKey,omitempty"`
 	// What the operator adds to the fields. If the pod's selector has one of these keys too, its own value wins.
 	Always *Values `json:"always,omitempty"`
 	// The operator adds each toleration in always only if the list has none with its key. A write carries it along.

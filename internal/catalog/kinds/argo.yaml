@@ -43,6 +43,7 @@
       nameFrom: spec.workflowTemplateRef.name
       component: workflow
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     opaque: true
   - name: workflow
     when: [spec.workflowTemplateRef.clusterScope]
@@ -53,6 +54,7 @@
       nameFrom: spec.workflowTemplateRef.name
       component: workflow
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     opaque: true
   - name: templateDefaults
     when: [spec.workflowTemplateRef, "!spec.workflowTemplateRef.clusterScope"]
@@ -92,6 +94,7 @@
     - "!spec.affinity.podAffinity"
     podFields: spec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &allLevels
       tolerations: spec.templateDefaults.tolerations
       nodeSelector: spec.templateDefaults.nodeSelector
@@ -113,6 +116,7 @@
     - spec.affinity.podAntiAffinity
     podFields: spec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *allLevels
     calledBy: *callers
     replaces: [{path: "spec.templates[].affinity", what: the workflow's pod anti-affinity}]
@@ -127,6 +131,7 @@
     - spec.affinity.podAffinity
     podFields: spec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *allLevels
     calledBy: *callers
     replaces: [{path: "spec.templates[].affinity", what: the workflow's pod affinity}]
@@ -136,6 +141,7 @@
     when: ["!spec.templates[].suspend", "!spec.templates[].affinity", spec.templateDefaults.affinity]
     podFields: spec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &affinityFromDefaults
       tolerations: spec.templateDefaults.tolerations
       nodeSelector: spec.templateDefaults.nodeSelector
@@ -150,6 +156,7 @@
     when: ["!spec.templates[].suspend", "spec.templates[].affinity"]
     podFields: spec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *affinityFromDefaults
     calledBy: *callers
   - &task
@@ -158,6 +165,7 @@
     when: ["!spec.templates[].dag.tasks[].inline.affinity", "!spec.templateDefaults.affinity"]
     podSpec: spec.templates[].dag.tasks[].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &inlineAllLevels
       tolerations: spec.templateDefaults.tolerations
       nodeSelector: spec.templateDefaults.nodeSelector
@@ -176,6 +184,7 @@
     when: ["!spec.templates[].dag.tasks[].inline.affinity", spec.templateDefaults.affinity]
     podSpec: spec.templates[].dag.tasks[].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &inlineAffinityFromDefaults
       tolerations: spec.templateDefaults.tolerations
       nodeSelector: spec.templateDefaults.nodeSelector
@@ -192,6 +201,7 @@
     when: ["spec.templates[].dag.tasks[].inline.affinity"]
     podSpec: spec.templates[].dag.tasks[].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *inlineAffinityFromDefaults
   - &step
     name: inline
@@ -199,6 +209,7 @@
     when: ["!spec.templates[].steps[][].inline.affinity", "!spec.templateDefaults.affinity"]
     podSpec: spec.templates[].steps[][].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *inlineAllLevels
   - &stepUnderDefaults
     name: inline
@@ -206,6 +217,7 @@
     when: ["!spec.templates[].steps[][].inline.affinity", spec.templateDefaults.affinity]
     podSpec: spec.templates[].steps[][].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *inlineAffinityFromDefaults
   - &stepWithAffinity
     name: inline
@@ -213,6 +225,7 @@
     when: ["spec.templates[].steps[][].inline.affinity"]
     podSpec: spec.templates[].steps[][].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *inlineAffinityFromDefaults
   # The pods that delete artifacts get none of the workflow's placement.
   - &artifactGC
@@ -234,6 +247,7 @@
       nameFrom: spec.workflowSpec.workflowTemplateRef.name
       component: workflow
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     opaque: true
   - name: workflow
     when: [spec.workflowSpec.workflowTemplateRef.clusterScope]
@@ -244,6 +258,7 @@
       nameFrom: spec.workflowSpec.workflowTemplateRef.name
       component: workflow
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     opaque: true
   - name: templateDefaults
     when: [spec.workflowSpec.workflowTemplateRef, "!spec.workflowSpec.workflowTemplateRef.clusterScope"]
@@ -280,6 +295,7 @@
     - "!spec.workflowSpec.affinity.podAffinity"
     podFields: spec.workflowSpec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &cronAllLevels
       tolerations: spec.workflowSpec.templateDefaults.tolerations
       nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
@@ -300,6 +316,7 @@
     - spec.workflowSpec.affinity.podAntiAffinity
     podFields: spec.workflowSpec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *cronAllLevels
     calledBy: *cronCallers
     replaces: [{path: "spec.workflowSpec.templates[].affinity", what: the workflow's pod anti-affinity}]
@@ -313,6 +330,7 @@
     - spec.workflowSpec.affinity.podAffinity
     podFields: spec.workflowSpec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *cronAllLevels
     calledBy: *cronCallers
     replaces: [{path: "spec.workflowSpec.templates[].affinity", what: the workflow's pod affinity}]
@@ -324,6 +342,7 @@
     - spec.workflowSpec.templateDefaults.affinity
     podFields: spec.workflowSpec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &cronAffinityFromDefaults
       tolerations: spec.workflowSpec.templateDefaults.tolerations
       nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
@@ -337,6 +356,7 @@
     when: ["!spec.workflowSpec.templates[].suspend", "spec.workflowSpec.templates[].affinity"]
     podFields: spec.workflowSpec.templates[]
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *cronAffinityFromDefaults
     calledBy: *cronCallers
   - name: inline
@@ -346,6 +366,7 @@
     - "!spec.workflowSpec.templateDefaults.affinity"
     podSpec: spec.workflowSpec.templates[].dag.tasks[].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &cronInlineAllLevels
       tolerations: spec.workflowSpec.templateDefaults.tolerations
       nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
@@ -363,6 +384,7 @@
     when: ["!spec.workflowSpec.templates[].dag.tasks[].inline.affinity", spec.workflowSpec.templateDefaults.affinity]
     podSpec: spec.workflowSpec.templates[].dag.tasks[].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: &cronInlineAffinityFromDefaults
       tolerations: spec.workflowSpec.templateDefaults.tolerations
       nodeSelector: spec.workflowSpec.templateDefaults.nodeSelector
@@ -378,24 +400,28 @@
     when: ["spec.workflowSpec.templates[].dag.tasks[].inline.affinity"]
     podSpec: spec.workflowSpec.templates[].dag.tasks[].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *cronInlineAffinityFromDefaults
   - name: inline
     nameFrom: spec.workflowSpec.templates[].steps[][].name
     when: ["!spec.workflowSpec.templates[].steps[][].inline.affinity", "!spec.workflowSpec.templateDefaults.affinity"]
     podSpec: spec.workflowSpec.templates[].steps[][].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *cronInlineAllLevels
   - name: inline
     nameFrom: spec.workflowSpec.templates[].steps[][].name
     when: ["!spec.workflowSpec.templates[].steps[][].inline.affinity", spec.workflowSpec.templateDefaults.affinity]
     podSpec: spec.workflowSpec.templates[].steps[][].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *cronInlineAffinityFromDefaults
   - name: inline
     nameFrom: spec.workflowSpec.templates[].steps[][].name
     when: ["spec.workflowSpec.templates[].steps[][].inline.affinity"]
     podSpec: spec.workflowSpec.templates[].steps[][].inline
     merges: [tolerations, nodeSelector]
+    mergesByKey: true
     inherits: *cronInlineAffinityFromDefaults
   - name: artifactGC
     when: [spec.workflowSpec.artifactGC.strategy, spec.workflowSpec.artifactGC.strategy!=Never]
