@@ -9,6 +9,7 @@ func TestAFindingShowsWhatIsKnownOfItsLocation(t *testing.T) {
 		{File: "a.yaml"}:          "error[no-node] a.yaml: 100%",
 		{Line: 3}:                 "error[no-node] line 3: 100%",
 		{File: "a\x1b[2J\n.yaml"}: `error[no-node] a\x1b[2J\n.yaml: 100%`,
+		{File: "##[error]a"}:      `error[no-node] ##\x5berror]a: 100%`,
 		{File: "a", Line: 3, Resource: web, Component: "c", Field: "spec"}: "error[no-node] a:3 Pod shop/web (c) spec: 100%",
 	} {
 		if got := at.Finding(NoNode, "%s", "100%").String(); got != want {

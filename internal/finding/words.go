@@ -7,7 +7,8 @@ import (
 	"unicode"
 )
 
-// Printable escapes whatever in text a terminal would act on or hide.
+// Printable escapes whatever in text a terminal would act on or hide,
+// and "##[", which starts a command of GitHub Actions anywhere in a line.
 func Printable(text string) string {
 	var b strings.Builder
 	for _, r := range text {
@@ -17,7 +18,7 @@ func Printable(text string) string {
 			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
 		}
 	}
-	return b.String()
+	return strings.ReplaceAll(b.String(), "##[", `##\x5b`)
 }
 
 // Count returns "1 pod" or "2 pods".
