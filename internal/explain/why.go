@@ -26,11 +26,7 @@ func why(s engine.Step, fromFlags bool) string {
 	}
 	var reasons []string
 	for _, change := range s.Changes {
-		for _, line := range diff(change.Before, change.After) {
-			if verb, changed := map[byte]string{'+': "adds ", '-': "removes "}[line.sign]; changed {
-				reasons = append(reasons, verb+line.text)
-			}
-		}
+		reasons = append(reasons, Changes(change.Before, change.After)...)
 	}
 	if s.Outcome == engine.Changed && reasons == nil {
 		reasons = []string{"reorders the tolerations, as the first match decides how long a pod stays"}
@@ -110,6 +106,17 @@ func misses(c target.Comparison, condition target.Condition) bool {
 	return slices.ContainsFunc(c.Misses, func(miss target.Miss) bool {
 		return miss.Condition.Field == condition.Field && miss.Condition.Value == condition.Value
 	})
+}
+
+// Changes says which entries a change of placement removes and adds.
+func Changes(before, after placement.Placement) []string {
+	var changes []string
+	for _, line := range diff(before, after) {
+		if verb, changed := map[byte]string{'+': "adds ", '-': "removes "}[line.sign]; changed {
+			changes = append(changes, verb+line.text)
+		}
+	}
+	return changes
 }
 
 // A line is one entry of a placement, with a sign as in a diff.
