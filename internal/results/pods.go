@@ -1,0 +1,57 @@
+package results
+
+import (
+	"cmp"
+	"strings"
+
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/explain"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/fit"
+	"podplace.dev/podplace/internal/seq"
+)
+
+// Changed is a pipeline.Reader. Its values say what the plan's edits do to each pod.
+func Changed(_ *engine.Engine, plan engine.Plan) ([]finding.Finding, finding.List) {
+	if len(plan.Edits) == 0 {
+		return nil, nil
+	}
+	var changed []finding.Finding
+	for _, p := range plan.Pods {
+		if !p.After.Equivalent(p.Pod.Placement) {
+			changes := strings.Join(explain.Changes(p.Pod.Placement, p.After), "; ")
+			changed = append(changed, newChange(p.Pod.Location(), cmp.Or(changes, "reorders the tolerations")))
+		}
+	}
+	// An edit may leave the placement as it is, such as one that quotes a value. It fails diff all the same.
+	if changed == nil {
+		for _, edit := range plan.Edits {
+			changed = append(changed, newChange(plan.Resource.Locate(edit.Path), "changes how this field is written"))
+		}
+	}
+	return seq.Unique(changed), nil
+}
+
+func newChange(at finding.Location, change string) finding.Finding {
+	return newError(at, wouldChange, "podplace rewrite "+change+". Run it with -w to make the edit.")
+}
+
+// Stranded says why each stranded pod of an answer is so, and what would place it.
+func Stranded(answer fit.Answer) finding.List {
+	var findings finding.List
+	for _, row := range answer.Rows {
+		if !row.Stranded() {
+			continue
+		}
+		verdict, fix := "the pod fits no node", "Change its placement, or the nodes."
+		if row.Verdict == fit.LosesNodes {
+			verdict = "the pod loses nodes that it runs on"
+		}
+		if row.Remedy != "" {
+			fix = "Fix: " + row.Remedy
+		}
+		reasons := strings.Join(answer.Sentences(row, (*fit.Group).Sample), ". ")
+		findings = append(findings, newError(row.Pod.Location, stranded, verdict+" ("+reasons+"). "+fix))
+	}
+	return findings
+}
