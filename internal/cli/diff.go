@@ -20,6 +20,7 @@ It exits with 0 if nothing would change, 1 if something would, and 2 on an error
   podplace diff -c placement.yaml manifests/ | git apply`,
 	}
 	flags := addRuleFlags(cmd)
+	flags.results.listChanges = true
 	cmd.RunE = p.withResults(flags, func(paths []string) error { return p.diff(flags, paths) })
 	return cmd
 }

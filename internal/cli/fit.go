@@ -14,6 +14,7 @@ import (
 	"podplace.dev/podplace/internal/fit"
 	"podplace.dev/podplace/internal/fit/report"
 	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/results"
 	"podplace.dev/podplace/internal/shorthand"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
@@ -55,6 +56,9 @@ It exits with 1 if a pod is stranded, and 2 on an error.`,
 	cmd.RunE = p.withResults(rules, func(paths []string) error {
 		answer, err := p.judge(rules, question, paths)
 		if err != nil {
+			return err
+		}
+		if err := p.annotate(rules, results.Stranded(answer)); err != nil {
 			return err
 		}
 		return p.printAnswer(answer, *format)

@@ -20,8 +20,8 @@ import (
 type ruleFlags struct {
 	configs []string
 	// settings holds the values given for each config.Setting.
-	settings    map[string][]string
-	resultsFile string
+	settings map[string][]string
+	results  resultFlags
 }
 
 func addRuleFlags(cmd *cobra.Command) *ruleFlags {
@@ -35,7 +35,7 @@ func addRuleFlags(cmd *cobra.Command) *ruleFlags {
 			flag.NoOptDefVal = strconv.FormatBool(true)
 		}
 	}
-	flags.StringVar(&f.resultsFile, "results", "", "save the findings as JSON in `FILE`")
+	f.results.addTo(cmd)
 	complete(cmd, "preset", config.PresetNames()...)
 	complete(cmd, "ignore", finding.Strings(finding.Warnings)...)
 	return f

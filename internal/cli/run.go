@@ -1,52 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
-	"os"
 	"slices"
 
-	"github.com/spf13/cobra"
-
-	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
 )
-
-// withResults makes run a command's body, which also saves the findings of a failure.
-func (p *program) withResults(flags *ruleFlags, run func(paths []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, paths []string) error {
-		err := run(paths)
-		if findings, ok := errors.AsType[finding.List](err); ok {
-			if unsaved := flags.saveResults(findings); unsaved != nil {
-				p.printFindings(findings)
-				return unsaved
-			}
-		}
-		return err
-	}
-}
-
-func (f *ruleFlags) saveResults(findings finding.List) error {
-	if f.resultsFile == "" {
-		return nil
-	}
-	text, err := json.MarshalIndent(append(finding.List{}, findings...), "", "  ")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(f.resultsFile, append(text, '\n'), 0o666)
-}
-
-// report prints and saves a run's warnings. If the run failed, its findings are the error.
-func (p *program) report(flags *ruleFlags, result pipeline.Result) error {
-	if err := result.Findings.Err(); err != nil {
-		return err
-	}
-	p.printFindings(result.Findings)
-	return flags.saveResults(result.Findings)
-}
 
 func readsStdin(paths []string) bool {
 	return len(paths) == 0 || slices.Contains(paths, source.Stdin)
@@ -92,6 +53,6 @@ func (p *program) edit(reader source.Reader, flags *ruleFlags, paths []string, c
 		return nil, pipeline.Result{}, err
 	}
 	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...), Edit: true, ChangedOnly: changedOnly}
-	_, result := collect[struct{}](p, job, nil)
-	return files, result, p.report(flags, result)
+	changes, result := collect(p, job, flags.results.changeReader())
+	return files, result, p.report(flags, result, changes...)
 }

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/results"
+)
+
+// resultFlags say where a run's findings go for other tools, and in what format.
+type resultFlags struct {
+	file   string
+	writer results.Writer
+	// listChanges makes annotations of the pods that the rules would change.
+	listChanges bool
+	// saved are the annotations that the file holds so far.
+	saved finding.List
+}
+
+func (f *resultFlags) addTo(cmd *cobra.Command) {
+	f.writer.Format = results.JSON
+	cmd.Flags().StringVar(&f.file, "results", "", "save the findings in `FILE`")
+	cmd.Flags().Var((*formatFlag)(&f.writer.Format), "results-format",
+		"the `FORMAT` of --results: json, sarif, or github, which needs no file")
+	complete(cmd, "results-format", finding.Strings(results.Formats)...)
+}
+
+func (f *resultFlags) annotates() bool { return f.writer.Format != results.JSON }
+
+// changeReader returns the reader of the pods that would change, or nil if the results do not list them.
+func (f *resultFlags) changeReader() pipeline.Reader[finding.Finding] {
+	if f.listChanges && f.annotates() {
+		return results.Changed
+	}
+	return nil
+}
+
+// withResults makes run a command's body, which also saves the findings of a failure.
+func (p *program) withResults(flags *ruleFlags, run func(paths []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, paths []string) error {
+		if err := flags.results.prepare(cmd.Root().Version); err != nil {
+			return err
+		}
+		err := run(paths)
+		if findings, ok := errors.AsType[finding.List](err); ok {
+			if unsaved := p.saveResults(flags, findings); unsaved != nil {
+				p.printFindings(findings)
+				return unsaved
+			}
+		} else if _, answered := errors.AsType[exitCode](err); err != nil && !answered {
+			// The first error is the one to show, and it may be that the results cannot be saved.
+			_ = p.annotate(flags, finding.List{results.Failure(err)})
+		}
+		return err
+	}
+}
+
+// prepare checks the flags, and tells the writer what annotations need.
+func (f *resultFlags) prepare(version string) (err error) {
+	if f.writer.Format == results.SARIF && f.file == "" {
+		return errors.New("--results-format sarif needs a file; add --results FILE")
+	}
+	if f.annotates() {
+		f.writer.Version = version
+		f.writer.Folder, err = os.Getwd()
+	}
+	return err
+}
+
+// report prints a run's warnings, and saves them with what changeReader read.
+// If the run failed, its findings are the error.
+func (p *program) report(flags *ruleFlags, result pipeline.Result, changes ...finding.Finding) error {
+	if err := result.Findings.Err(); err != nil {
+		return err
+	}
+	p.printFindings(result.Findings)
+	return p.saveResults(flags, slices.Concat(result.Findings, changes))
+}
+
+// annotate adds findings to the results, if those are annotations.
+func (p *program) annotate(flags *ruleFlags, findings finding.List) error {
+	if !flags.results.annotates() {
+		return nil
+	}
+	return p.saveResults(flags, findings)
+}
+
+// saveResults writes findings at once, so that a run that cannot save them stops before it edits a file.
+// Annotations add to those of an earlier call, and JSON replaces them.
+func (p *program) saveResults(flags *ruleFlags, findings finding.List) error {
+	f := &flags.results
+	switch {
+	case f.file == "" && f.annotates():
+		return f.writer.Write(p.stderr, findings)
+	case f.file == "":
+		return nil
+	case f.annotates():
+		f.saved = append(f.saved, findings...)
+		findings = f.saved
+	}
+	var text bytes.Buffer
+	if err := f.writer.Write(&text, findings); err != nil {
+		return err
+	}
+	return os.WriteFile(f.file, text.Bytes(), 0o666)
+}
+
+// formatFlag is the value of --results-format.
+type formatFlag results.Format
+
+func (f *formatFlag) String() string { return string(*f) }
+func (*formatFlag) Type() string     { return "format" }
+
+func (f *formatFlag) Set(text string) error {
+	if !slices.Contains(results.Formats, results.Format(text)) {
+		return errors.New(finding.Suggest(results.Format(text), results.Formats))
+	}
+	*f = formatFlag(text)
+	return nil
+}
