@@ -40,7 +40,7 @@ func (p *program) explain(flags *ruleFlags, paths []string, format string) error
 		return err
 	}
 	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...), Steps: true}
-	reader := explain.Reader{FromFlags: len(flags.configs) == 0}
+	reader := explain.Reader{FromFlags: flags.makesRule()}
 	items, result := collect(p, job, reader.Read)
 	p.listAll = true
 	// Bad input would leave pods out. Any other error is what the user wants explained.

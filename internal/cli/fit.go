@@ -93,6 +93,7 @@ func (p *program) judge(flags *ruleFlags, asked questionFlags, paths []string) (
 		return fit.Answer{}, finding.List{finding.New(finding.InvalidInput,
 			"the input holds no resources; check the path, or the command that feeds it")}
 	}
+	question.RulesInSpec = flags.rulesInSpec
 	return fit.Judge(pods, question), nil
 }
 

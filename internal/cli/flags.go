@@ -22,6 +22,8 @@ type ruleFlags struct {
 	// settings holds the values given for each config.Setting.
 	settings map[string][]string
 	results  resultFlags
+	// rulesInSpec says, once spec has read the configs, that they have rules and the first is a PodPlacement.
+	rulesInSpec bool
 }
 
 func addRuleFlags(cmd *cobra.Command) *ruleFlags {
@@ -46,44 +48,55 @@ func complete(cmd *cobra.Command, flag string, choices ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// spec returns the config that the flags give. It may have no rules.
-func (f *ruleFlags) spec(reader source.Reader) (v1alpha1.Spec, error) {
-	makesRule := slices.ContainsFunc(config.Settings, func(s config.Setting) bool {
+// makesRule reports whether any flag that belongs to a rule was given.
+func (f *ruleFlags) makesRule() bool {
+	return slices.ContainsFunc(config.Settings, func(s config.Setting) bool {
 		return !s.Global && f.settings[s.Name] != nil
 	})
-	if makesRule && len(f.configs) > 0 {
-		return v1alpha1.Spec{}, badFlags("rules come from --config or from flags, not both; add the rule to the file")
-	}
-	base, err := readConfigs(reader, f.configs)
+}
+
+// spec returns the config that the flags give. It may have no rules.
+func (f *ruleFlags) spec(reader source.Reader) (v1alpha1.Spec, error) {
+	base, err := readConfigs(reader, f.configs, f.makesRule())
 	if err != nil {
-		return base, err
+		return base.Spec, err
 	}
-	spec, problems := config.ApplySettings(base, f.settings)
+	if f.makesRule() && len(base.Spec.Rules) > 0 {
+		return base.Spec, badFlags("rules come from --config or from flags, not both; add the rule to the file")
+	}
+	f.rulesInSpec = base.Kind == v1alpha1.ConfigKind && len(base.Spec.Rules) > 0
+	spec, problems := config.ApplySettings(base.Spec, f.settings)
 	var findings finding.List
 	for _, p := range problems {
 		at := finding.Location{Field: "--" + p.Path.String()}
 		findings = append(findings, at.Finding(finding.InvalidConfig, "%s", p.Message))
 	}
-	if len(findings) == 0 && makesRule && len(spec.Rules) == 0 {
-		return spec, badFlags("the target flags narrow a rule, but no flag makes a change; add one, such as --tolerate")
+	if len(findings) == 0 && f.makesRule() && len(spec.Rules) == 0 {
+		return spec, badFlags("the target and exclude flags narrow a rule, but no flag makes a change; " +
+			"add one, such as --tolerate")
 	}
 	return spec, findings.Err()
 }
 
-func readConfigs(reader source.Reader, paths []string) (v1alpha1.Spec, error) {
+// readConfigs joins the configs at paths. With partial, they need no rules.
+func readConfigs(reader source.Reader, paths []string, partial bool) (v1alpha1.Config, error) {
 	if len(paths) == 0 {
-		return v1alpha1.Spec{}, nil
+		return v1alpha1.Config{}, nil
 	}
 	var files []*manifest.Stream
 	for _, path := range paths {
 		file, err := reader.Stream(path, finding.InvalidConfig)
 		if err != nil {
-			return v1alpha1.Spec{}, err
+			return v1alpha1.Config{}, err
 		}
 		files = append(files, file)
 	}
-	c, findings := config.Read(files...)
-	return c.Spec, findings.Err()
+	read := config.Read
+	if partial {
+		read = config.ReadPartial
+	}
+	c, findings := read(files...)
+	return c, findings.Err()
 }
 
 func badFlags(message string) error {

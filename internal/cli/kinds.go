@@ -42,11 +42,11 @@ those that were inferred from the kind's public CRD.`,
 			if crdFile != "" {
 				return p.deriveKinds(crdFile, args)
 			}
-			spec, err := readConfigs(p.reader(), configs)
+			c, err := readConfigs(p.reader(), configs, true)
 			if err != nil {
 				return err
 			}
-			entries := catalog.New(&validate.Checker{}, nil, spec.Kinds).All()
+			entries := catalog.New(&validate.Checker{}, nil, c.Spec.Kinds).All()
 			if len(args) == 0 {
 				return listKinds(p.stdout, entries)
 			}

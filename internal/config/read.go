@@ -23,6 +23,15 @@ var format = shorthand.Strict.With(shorthand.TaintText(v1alpha1.ParseTolerationP
 // Read returns the configs in the given files as one. Each document is a
 // PodPlacement or a ConfigMap of settings.
 func Read(files ...*manifest.Stream) (v1alpha1.Config, finding.List) {
+	all, findings := ReadPartial(files...)
+	if empty := checkNotEmpty(all.Spec); len(findings) == 0 && empty != nil {
+		findings = append(findings, invalid(finding.Location{File: files[0].Name}, empty[0]))
+	}
+	return all, findings
+}
+
+// ReadPartial is Read for a config that need have no rules, as flags give them or none are applied.
+func ReadPartial(files ...*manifest.Stream) (v1alpha1.Config, finding.List) {
 	var (
 		all      v1alpha1.Config
 		findings finding.List
@@ -43,9 +52,6 @@ func Read(files ...*manifest.Stream) (v1alpha1.Config, finding.List) {
 				findings = append(findings, invalid(finding.Location{File: file.Name, Line: d.Line(lineOf(p, root))}, p))
 			}
 		}
-	}
-	if empty := checkNotEmpty(all.Spec); len(findings) == 0 && empty != nil {
-		findings = append(findings, invalid(finding.Location{File: files[0].Name}, empty[0]))
 	}
 	return all, findings
 }

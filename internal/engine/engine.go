@@ -124,6 +124,10 @@ func (r Rule) Unmatched() finding.Finding {
 		return finding.New(finding.UnmatchedRule,
 			"%s matched no pod, as the input holds none that can be edited. Check the input.", r.Title)
 	}
+	scope := "its targets"
+	if len(r.Scope.Exclude) > 0 {
+		scope = "what it targets and excludes"
+	}
 	return finding.New(finding.UnmatchedRule,
-		"%s applied to no pod that can be edited. Check its targets: podplace explain shows why, pod by pod.", r.Title)
+		"%s applied to no pod that can be edited. Check %s: podplace explain shows why, pod by pod.", r.Title, scope)
 }

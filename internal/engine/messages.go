@@ -12,7 +12,7 @@ import (
 func noNamespace(r *workload.Resource, c *change) finding.Finding {
 	return r.Locate(nil).Finding(finding.NoNamespace,
 		"%s has a namespace pattern, but this resource names no namespace, so it counted as \"default\". "+
-			"Say where it will be installed, with --namespace or defaultNamespace.", c.title)
+			"Say where it will be installed, with --namespace (defaultNamespace in a config).", c.title)
 }
 
 func patchSkipped(pod *workload.Pod) finding.Finding {

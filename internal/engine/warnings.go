@@ -33,17 +33,19 @@ func warnAbout(pod *workload.Pod, a application, changed bool) finding.List {
 	if a.outcome.Absorbed && changed {
 		findings = append(findings, pod.LocateField(placement.NodeAffinity).Finding(finding.TermsAbsorbed,
 			"%s relaxes one of the terms of \"%s\", and terms are ORed, so the others no longer limit anything. "+
-				"Use require for a label that must stay required.", title, placement.FormatTerms(a.before.Required)))
+				"If a label must stay required, use --require (nodeAffinity.require in a config).",
+			title, placement.FormatTerms(a.before.Required)))
 	}
 	if a.outcome.Narrowed && changed && !a.specific {
 		findings = append(findings, pod.Location().Finding(finding.PerNodeNarrowed,
-			"%s takes this per-node pod off some nodes. "+
-				"Exclude it with perNode: true or, if that is meant, target it by kind or name.", title))
+			"%s takes this per-node pod off some nodes. If that is meant, target it by kind or name. "+
+				"If not, use --exclude-per-node (exclude: [{perNode: true}] in a config).", title))
 	}
 	if a.outcome.NotRelaxed {
 		findings = append(findings, pod.Location().Finding(finding.PerNodeSkipped,
 			"%s keeps this per-node pod's requirements, because as preferences they would put it on every node. "+
-				"If that is meant, use nodeAffinity.remove or nodeSelector.remove.", title))
+				"If that is meant, use nodeAffinity.remove or nodeSelector.remove in a config file. If not, exclude it.",
+			title))
 	}
 	for _, f := range placement.Fields {
 		if a.outcome.Skipped[f] && !operatorDoesIt(pod, a, f) {
@@ -91,7 +93,7 @@ func warnIfNotRemoved(pod *workload.Pod, a application, f placement.Field) findi
 	if pod.HasUnknown(f, a.outcome.Placement) && (isAffinity || len(does.NodeSelector.Remove) > 0) {
 		remedy := "Set the field to replace it."
 		if pod.Traits.KeepsEmptyAffinity && isAffinity {
-			remedy = "To drop all of it, use nodeAffinity: {set: {}}."
+			remedy = "To drop all of it, use nodeAffinity: {set: {}} in a config file."
 		}
 		findings = append(findings, pod.LocateField(f).Finding(finding.UnsupportedField,
 			"%s cannot edit the %s that these pods have now, as this resource does not show it. %s",
@@ -123,7 +125,7 @@ func warnIfStillTolerated(pod *workload.Pod, a application, w write) finding.Lis
 		why := "the operator gives these pods a toleration that matches it. The resource cannot remove that"
 		if t.Key == "" && slices.Contains(pod.Declared.Tolerations, t) {
 			why = "the pod has a toleration with no key, which matches every key. " +
-				`To remove that too, add {key: ""} to tolerations.remove`
+				`To remove that too, add {key: ""} to tolerations.remove in a config file`
 		} else if from := pod.Fields[f].From; from != "" && pod.Fallback.Covers(t) {
 			why = "the pod inherits a toleration that matches it from " + from
 		}

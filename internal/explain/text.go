@@ -30,7 +30,8 @@ func (x Explanation) WriteText(w io.Writer, width int) error {
 		out.Line(fmt.Sprintf("The rules fail on %s, so rewrite would change nothing.", finding.Count(failed, "pod")))
 	}
 	writeList(out, "These matched no pod:", x.Unmatched)
-	writeList(out, "podplace knows nothing about these kinds. If one has pods, add it to spec.kinds:", x.UnknownKinds)
+	writeList(out, "podplace knows nothing about these kinds. "+
+		"If one has pods, add it to spec.kinds in a config file:", x.UnknownKinds)
 	return out.Flush()
 }
 

@@ -36,6 +36,8 @@ type Question struct {
 	On     labels.Selector
 	// Rules says that the pods' After comes from rules.
 	Rules bool
+	// RulesInSpec says that those are a PodPlacement's, to which no flag can add.
+	RulesInSpec bool
 }
 
 // Answer is the answer to a Question.
@@ -58,8 +60,7 @@ type Row struct {
 	// with a nodeName can use only that node of its group.
 	Before, After []bool
 	Reasons       []Reason
-	// Remedy is flags that were tried and would place the pod, or "".
-	Remedy string
+	Remedy        Remedy
 }
 
 // A Reason is something that is true of a pod on some groups or, with none, on all.
@@ -131,6 +132,14 @@ func (a Answer) Sentences(row Row, name func(*Group) string) []string {
 	return sentences
 }
 
+// Fix returns a row's remedy in the form that the rules were given in, or "".
+func (a Answer) Fix(row Row) string {
+	if a.Question.RulesInSpec && row.Remedy.Rules != "" {
+		return "add to spec.rules " + row.Remedy.Rules
+	}
+	return row.Remedy.Flags
+}
+
 // Stranded returns the error no-node for each pod that is not per-node and fits none of a config's nodes.
 func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
 	answer := Judge(pods, Question{Nodes: FromConfig(nodes)})
@@ -140,8 +149,8 @@ func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
 			break
 		}
 		remedy := "Change its placement, or add the node to spec.nodes."
-		if row.Remedy != "" {
-			remedy = "A rule that does the same as " + row.Remedy + " would place it."
+		if r := row.Remedy; r.Flags != "" {
+			remedy = "To place it, add " + r.Flags + " (in a config's rules: " + r.Rules + ")."
 		}
 		reasons := strings.Join(answer.Sentences(row, (*Group).Sample), ". ")
 		findings = append(findings, row.Pod.Location.Finding(finding.NoNode, "the pod fits no node (%s). %s", reasons, remedy))

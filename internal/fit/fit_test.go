@@ -96,7 +96,7 @@ func TestARemedyAvoidsTheControlPlane(t *testing.T) {
 		node("cp", nil, "node-role.kubernetes.io/control-plane:NoSchedule"), node("gpu", nil, "a:NoSchedule", "b:NoSchedule"),
 	})
 	answer := Judge([]Pod{{}}, Question{Nodes: nodes})
-	if !answer.Failed() || answer.Rows[0].Remedy != "--tolerate a:NoSchedule --tolerate b:NoSchedule" {
+	if !answer.Failed() || answer.Rows[0].Remedy.Flags != "--tolerate a:NoSchedule --tolerate b:NoSchedule" {
 		t.Errorf("got %+v", answer.Rows)
 	}
 }

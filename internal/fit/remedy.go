@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -13,17 +14,46 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// A fix is a change, and the flags that make it.
+// A Remedy is a change that was tried and would place a pod, in both ways to give it. It may be empty.
+type Remedy struct {
+	Flags string
+	// Rules are entries for a config's spec.rules.
+	Rules string
+}
+
+// A fix is a change, and the flags and the rule that make it.
 type fix struct {
 	flags  []string
+	rule   string
 	change placement.Change
 }
 
 // presetFix returns the fix of a preset that is one rule with no targets.
 func presetFix(name string) func() fix {
 	return sync.OnceValue(func() fix {
-		return fix{[]string{"--preset " + name}, placement.ChangeOf(config.PresetRules(name)[0])}
+		change := placement.ChangeOf(config.PresetRules(name)[0])
+		return fix{flags: []string{"--preset " + name}, rule: "{preset: " + name + "}", change: change}
 	})
+}
+
+// relaxation returns the fix that prefers a label instead of requiring it.
+func relaxation(key string) fix {
+	relax := &v1alpha1.RequiredToPreferred{Keys: []string{key}}
+	return fix{
+		flags:  []string{"--required-to-preferred " + key},
+		rule:   fmt.Sprintf("{nodeAffinity: {requiredToPreferred: {keys: [%q]}}}", key),
+		change: placement.Change{NodeAffinity: v1alpha1.NodeAffinity{RequiredToPreferred: relax}},
+	}
+}
+
+func remedyOf(fixes ...fix) Remedy {
+	var flags, rules []string
+	for _, f := range fixes {
+		if f.flags != nil {
+			flags, rules = append(flags, f.flags...), append(rules, f.rule)
+		}
+	}
+	return Remedy{Flags: strings.Join(flags, " "), Rules: strings.Join(rules, " and ")}
 }
 
 var deprecatedLabels, hypershift = presetFix("deprecated-labels"), presetFix("hypershift")
@@ -32,19 +62,17 @@ func successors() map[string]string {
 	return deprecatedLabels().change.RenameKeys
 }
 
-// remedy returns flags that let the pod run on one of the groups, or with
+// remedy returns what lets the pod run on one of the groups, or with
 // every set, on all of them. It tries each before it offers it, and prefers
 // those that keep more of what the pod's author asked for.
-func (c cluster) remedy(p *Pod, groups []*Group, every bool) string {
+func (c cluster) remedy(p *Pod, groups []*Group, every bool) Remedy {
 	fixes := []fix{{}}
 	if !every {
 		fixes = append(fixes, deprecatedLabels(), hypershift())
 		for _, key := range p.After.RequiredKeys() {
 			// A pod does not start on another platform, wherever it is scheduled.
 			if !strings.HasSuffix(key, corev1.LabelOSStable) && !strings.HasSuffix(key, corev1.LabelArchStable) {
-				fixes = append(fixes, fix{[]string{"--required-to-preferred " + key}, placement.Change{
-					NodeAffinity: v1alpha1.NodeAffinity{RequiredToPreferred: &v1alpha1.RequiredToPreferred{Keys: []string{key}}},
-				}})
+				fixes = append(fixes, relaxation(key))
 			}
 		}
 	}
@@ -61,11 +89,11 @@ func (c cluster) remedy(p *Pod, groups []*Group, every bool) string {
 				fixed = c.matcher(p, p.try(relaxed, second.change))
 			}
 			if !slices.ContainsFunc(goal, func(g *Group) bool { return !fixed.fits(c.candidate(p, g), g.taintsAfter) }) {
-				return strings.Join(slices.Concat(first.flags, second.flags), " ")
+				return remedyOf(first, second)
 			}
 		}
 	}
-	return ""
+	return Remedy{}
 }
 
 // unpins reports whether relaxed lacks a requirement that the rules would put back.
@@ -123,15 +151,20 @@ func (c cluster) goals(p *Pod, m matcher, groups []*Group, every bool) [][]*Grou
 
 // toleration returns the fix that tolerates what repels the pod from the groups.
 func toleration(m matcher, groups []*Group) fix {
-	var f fix
+	var (
+		f      fix
+		quoted []string
+	)
 	for _, g := range groups {
 		for _, taint := range g.taintsAfter {
 			flag := "--tolerate " + taint.ToString()
 			t, err := shorthand.ParseToleration(taint.ToString())
 			if err == nil && m.repels(taint) && !slices.Contains(f.flags, flag) {
 				f.flags, f.change.Tolerations.Add = append(f.flags, flag), append(f.change.Tolerations.Add, t)
+				quoted = append(quoted, fmt.Sprintf("%q", taint.ToString()))
 			}
 		}
 	}
+	f.rule = "{tolerations: {add: [" + strings.Join(quoted, ", ") + "]}}"
 	return f
 }

@@ -50,8 +50,8 @@ func componentsFor(name string, holder route, p property) []v1alpha1.Component {
 	if p.schema.shape == freeFormPod {
 		return []v1alpha1.Component{{
 			Name: name, Root: exists.path().String(), Opaque: true,
-			Remedy: fmt.Sprintf("The schema does not describe %s. If it holds a pod spec, say so in spec.kinds.",
-				holder.toProperty(p).path()),
+			Remedy: fmt.Sprintf("The schema does not describe %s. "+
+				"If it holds a pod spec, say so in a config file's spec.kinds.", holder.toProperty(p).path()),
 		}}
 	}
 	components := []v1alpha1.Component{withFields(name, writable.path(), holder, p)}

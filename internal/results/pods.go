@@ -47,8 +47,8 @@ func Stranded(answer fit.Answer) finding.List {
 		if row.Verdict == fit.LosesNodes {
 			verdict = "the pod loses nodes that it runs on"
 		}
-		if row.Remedy != "" {
-			fix = "Fix: " + row.Remedy
+		if answer.Fix(row) != "" {
+			fix = "Fix: " + answer.Fix(row)
 		}
 		reasons := strings.Join(answer.Sentences(row, (*fit.Group).Sample), ". ")
 		findings = append(findings, newError(row.Pod.Location, stranded, verdict+" ("+reasons+"). "+fix))

@@ -29,7 +29,8 @@ func (x *Index) inText(r *Resource) []Unreached {
 		u := Unreached{
 			Code: finding.Unreached, Location: r.Locate(tree.Keys("data", name)), Subject: r.Subject(),
 			Reason: "this text holds " + what + ", which podplace does not edit",
-			Remedy: "Edit it by hand and exclude this ConfigMap, or describe it in spec.kinds with embedded or text.",
+			Remedy: "Edit it by hand and exclude this ConfigMap, or describe it with embedded or text under " +
+				kindsField + ".",
 		}
 		u.Subject.PodsUnknown, u.Subject.Components = true, []string{name}
 		list = append(list, u)

@@ -16,14 +16,20 @@ import (
 )
 
 // maxEntryText bounds the entry that a message offers.
-const maxEntryText = 600
+const maxEntryText = 640
+
+// Remedies name these so that users of flags and of a config can both follow them.
+const (
+	useInfer   = "--infer (infer: true in a config)"
+	kindsField = "spec.kinds in a config file"
+)
 
 // classifyUnknown looks for signs of pods in a resource that the catalog lacks: in its kind's schema, or its content.
 func (x *Index) classifyUnknown(r *Resource) {
 	if versions := x.catalog.Versions(r.Group, r.ID.Kind); len(versions) > 0 {
 		r.Unreached = []Unreached{unknownKind(r, tree.Keys("apiVersion"), nil,
 			"podplace knows this kind only in "+strings.Join(versions, " and "),
-			fmt.Sprintf("Adapt the entry from podplace kinds %s.%s, and add it to spec.kinds.", r.ID.Kind, r.Group))}
+			fmt.Sprintf("Adapt the entry from podplace kinds %s.%s, and add it to %s.", r.ID.Kind, r.Group, kindsField))}
 		return
 	}
 	content, schema := infer.FromValue(r.Node), x.schemaOf(r)
@@ -80,16 +86,20 @@ func entryText(r *Resource, kind v1alpha1.Kind) string {
 func bySchema(r *Resource, schema inference) Unreached {
 	entry := schema.entry
 	reason := "this kind is not in the catalog, but " + schema.from + " has placement fields"
-	remedy := "Use --infer to write them, or check this entry and add it to spec.kinds: " + entryText(r, entry.Kind)
+	remedy := "Write them with " + useInfer + ", or check this entry and add it to " + kindsField + ": " +
+		entryText(r, entry.Kind)
 	hasField := func(in catalog.Instance) bool { return slices.Concat(in.Fields[:]...) != nil }
 	switch {
 	case !entry.IsFor(r.Version):
 		reason += " in " + strings.Join(entry.Versions, " and ")
-		remedy = "Add this version's CRD to the input and use --infer, or adapt the entry from " + schema.command + "."
+		remedy = "Add this version's CRD to the input and use " + useInfer +
+			", or adapt the entry from " + schema.command + " for " + kindsField + "."
 	case !slices.ContainsFunc(entry.Instances(r.Node), hasField):
-		remedy = "None is safe to write in the resource as it is, even with --infer. " + schema.command + " shows where they are."
+		remedy = "None is safe to write in the resource as it is, even with inference. " +
+			schema.command + " shows where they are."
 	case len(remedy) > maxEntryText:
-		remedy = "Use --infer to write them, or check the entry from " + schema.command + " and add it to spec.kinds."
+		remedy = "Write them with " + useInfer + ", or check the entry from " + schema.command +
+			" and add it to " + kindsField + "."
 	}
 	return unknownKind(r, nil, entry.Components, reason, remedy)
 }
@@ -105,11 +115,11 @@ func byContent(r *Resource, content *infer.Schema) Unreached {
 		}
 	}
 	components := content.Components()
-	remedy := "If it does, add its CRD to the input and use --infer, or add this entry to spec.kinds: " +
+	remedy := "If it does, add its CRD to the input and use --infer, or add this entry to " + kindsField + ": " +
 		entryText(r, v1alpha1.Kind{Inferred: true, Components: components})
 	if components == nil {
-		remedy = "If it does, describe it in spec.kinds. If the field only chooses nodes to act on, add this entry: " +
-			entryText(r, v1alpha1.Kind{})
+		remedy = "If it does, describe it under " + kindsField +
+			". If the field only chooses nodes to act on, add this entry: " + entryText(r, v1alpha1.Kind{})
 	} else if spec := components[0].PodSpec; spec != "" {
 		first, _ = tree.ParsePath(spec)
 	}
@@ -134,7 +144,7 @@ func outsideEntry(r *Resource, entry *catalog.Entry, content *infer.Schema) []Un
 			if isTolerations && !covered && tree.Has(r.Node, path[:len(path)-1]) {
 				return []Unreached{unknownKind(r, path, content.Components(),
 					"this seems to place pods, but the kind's inferred entry does not describe it",
-					"If it does, give the kind one entry in spec.kinds, with a component for each of its pods.")}
+					"If it does, give the kind one entry under "+kindsField+", with a component for each of its pods.")}
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func JSON(w io.Writer, a fit.Answer) error {
 		pod = jsonPod{
 			id.Kind, id.Namespace, id.Name, row.Pod.Location.Component, row.Verdict,
 			pod.Nodes[:0], pod.Gained[:0], pod.Lost[:0],
-			a.Sentences(row, func(g *fit.Group) string { return names[g.Index] }), row.Remedy,
+			a.Sentences(row, func(g *fit.Group) string { return names[g.Index] }), row.Remedy.Flags,
 		}
 		for _, m := range a.Nodes {
 			before, after := row.Before[m.Group.Index], row.After[m.Group.Index]

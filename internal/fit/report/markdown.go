@@ -38,8 +38,8 @@ func Markdown(w io.Writer, a fit.Answer) error {
 		for _, note := range rowNotes(a, row, names) {
 			why = append(why, code(note))
 		}
-		if row.Remedy != "" {
-			why = append(why, "Fix: "+code(row.Remedy))
+		if fix := a.Fix(row); fix != "" {
+			why = append(why, "Fix: "+code(fix))
 		}
 		fmt.Fprintf(&b, "| %s |\n", strings.Join(append(cells, verdict, strings.Join(why, "<br>")), " | "))
 	}

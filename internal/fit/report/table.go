@@ -51,8 +51,8 @@ func Table(w io.Writer, a fit.Answer, width int) error {
 		}
 		l.writeRow(out, finding.Printable(row.Pod.Location.Title()), cells, string(row.Verdict))
 		notes := rowNotes(a, row, l.names)
-		if row.Remedy != "" {
-			notes = append(notes, "fix: "+row.Remedy)
+		if fix := a.Fix(row); fix != "" {
+			notes = append(notes, "fix: "+fix)
 		}
 		if len(notes) > 1 && slices.Equal(notes, above) {
 			out.Line("  as above")
