@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/inplace"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
@@ -56,7 +57,7 @@ On an error it prints and writes nothing.`,
 
 func (p *program) writeBack(files []*source.File, result pipeline.Result) error {
 	changed := changedFiles(files)
-	if err := source.Replace(changed); err != nil {
+	if err := inplace.Replace(changed); err != nil {
 		return err
 	}
 	p.printf("Changed %s in %d of %s.",

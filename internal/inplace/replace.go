@@ -1,4 +1,5 @@
-package source
+// Package inplace writes edited files back.
+package inplace
 
 import (
 	"context"
@@ -12,11 +13,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/source"
 )
 
 // Replace writes each file's new text beside it, and only when all
 // of that has worked, renames them into place. It leaves no temporary file.
-func Replace(files []*File) error {
+func Replace(files []*source.File) error {
 	// A signal stops the first phase, and waits for the second.
 	interrupted, stop := signal.NotifyContext(context.Background(),
 		os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
@@ -62,7 +64,7 @@ func Replace(files []*File) error {
 }
 
 // writeTemporary writes a file's new text to one like it. It returns that one's name even if it fails.
-func writeTemporary(f *File) (name string, err error) {
+func writeTemporary(f *source.File) (name string, err error) {
 	info, err := os.Stat(f.Target)
 	if err != nil {
 		return "", err
