@@ -35,7 +35,9 @@ On an error it prints and writes nothing.`,
 		case inPlace && readsStdin(paths):
 			return errors.New("-w writes files, not standard input; name files or folders")
 		}
-		files, result, err := p.edit(p.reader(), flags, paths, changedOnly)
+		reader := p.reader()
+		reader.KeepRaw = inPlace
+		files, result, err := p.edit(reader, flags, paths, changedOnly)
 		if err != nil {
 			return err
 		}
@@ -57,7 +59,7 @@ On an error it prints and writes nothing.`,
 
 func (p *program) writeBack(files []*source.File, result pipeline.Result) error {
 	changed := changedFiles(files)
-	if err := inplace.Replace(changed); err != nil {
+	if err := inplace.Write(files, func(note string) { p.printf("%s", note) }); err != nil {
 		return err
 	}
 	p.printf("Changed %s in %d of %s.",

@@ -1,4 +1,3 @@
-// Package inplace writes edited files back.
 package inplace
 
 import (
@@ -7,76 +6,96 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
-
-	"podplace.dev/podplace/internal/manifest"
-	"podplace.dev/podplace/internal/source"
 )
 
-// Replace writes each file's new text beside it, and only when all
+// writers is how many files are written at once, since syncing one waits for the disk.
+const writers = 16
+
+// replace writes each file's new text beside it, and only when all
 // of that has worked, renames them into place. It leaves no temporary file.
-func Replace(files []*source.File) error {
+func replace(changes []*change) error {
 	// A signal stops the first phase, and waits for the second.
 	interrupted, stop := signal.NotifyContext(context.Background(),
 		os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-
-	temporary := make([]string, len(files))
 	defer func() {
-		for _, name := range temporary {
-			if name != "" {
-				_ = os.Remove(name)
-			}
+		for _, c := range changes {
+			c.discard()
 		}
 	}()
-	// Syncing waits for the disk, so several files are written at once.
-	const writers = 16
-	group, failed := errgroup.WithContext(interrupted)
-	group.SetLimit(writers)
-	for i, f := range files {
-		group.Go(func() (err error) {
-			if failed.Err() != nil {
-				return nil
-			}
-			if temporary[i], err = writeTemporary(f); err != nil {
-				return fmt.Errorf("cannot write %s, so no file was changed: %w", f.Name, err)
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	if err := each(interrupted, changes, (*change).prepare); err != nil {
 		return err
 	}
-	if interrupted.Err() != nil {
-		return errors.New("interrupted; no file was changed")
+	return commitAll(interrupted, changes)
+}
+
+// commitAll puts every prepared file in place, or none.
+func commitAll(interrupted context.Context, changes []*change) error {
+	// Preparing can take seconds. A file saved in that time is better found now than halfway through the renames.
+	check := func(c *change) error {
+		_, err := c.check()
+		return err
 	}
-	for i, f := range files {
-		if err := os.Rename(temporary[i], f.Target); err != nil {
-			return fmt.Errorf("cannot replace %s; the %d files before it were changed, and a second run does the rest: %w",
-				f.Name, i, err)
+	if err := each(interrupted, changes, check); err != nil {
+		return err
+	}
+	for i, c := range changes {
+		err := c.commit()
+		if err == nil {
+			continue
 		}
-		temporary[i] = ""
+		if kept := undoAll(changes[:i]); len(kept) > 0 {
+			return fmt.Errorf("cannot write %s, and could not take back the changes to %s: %w", c.name, firstFew(kept), err)
+		}
+		return notWritten(c, err)
 	}
 	return nil
 }
 
-// writeTemporary writes a file's new text to one like it. It returns that one's name even if it fails.
-func writeTemporary(f *source.File) (name string, err error) {
-	info, err := os.Stat(f.Target)
-	if err != nil {
-		return "", err
+// each does a step that changes no file, for all changes, up to the first failure.
+func each(interrupted context.Context, changes []*change, step func(*change) error) error {
+	group, failed := errgroup.WithContext(interrupted)
+	group.SetLimit(writers)
+	for _, c := range changes {
+		group.Go(func() error {
+			if failed.Err() != nil {
+				return nil
+			}
+			if err := step(c); err != nil {
+				return notWritten(c, err)
+			}
+			return nil
+		})
 	}
-	if !info.Mode().IsRegular() {
-		return "", errors.New("it is not a regular file")
+	if err := group.Wait(); err != nil || interrupted.Err() == nil {
+		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(f.Target), ".podplace-*.tmp")
-	if err != nil {
-		return "", err
+	return errors.New("interrupted; no file was changed")
+}
+
+// undoAll undoes as many of changes as it can, and returns the names of the others.
+func undoAll(changes []*change) (kept []string) {
+	failed := make([]bool, len(changes))
+	var group errgroup.Group
+	group.SetLimit(writers)
+	for i, c := range changes {
+		group.Go(func() error {
+			failed[i] = c.undo() != nil
+			return nil
+		})
 	}
-	keepOwner(file, info)
-	err = manifest.Write(file, f.Stream.Chunks())
-	return file.Name(), errors.Join(err, file.Chmod(info.Mode()), file.Sync(), file.Close())
+	_ = group.Wait()
+	for i, c := range changes {
+		if failed[i] {
+			kept = append(kept, c.name)
+		}
+	}
+	return kept
+}
+
+func notWritten(c *change, err error) error {
+	return fmt.Errorf("cannot write %s, so no file was changed: %w", c.name, err)
 }
