@@ -2,7 +2,10 @@
 
 package e2e
 
-import "testing"
+import (
+	"os"
+	"testing"
+)
 
 func TestLimits(t *testing.T) {
 	runScripts(t, "limits")
@@ -10,4 +13,15 @@ func TestLimits(t *testing.T) {
 
 func TestTerminal(t *testing.T) {
 	runScripts(t, "terminal")
+}
+
+func TestRunsAtOnce(t *testing.T) {
+	runScripts(t, "at-once")
+}
+
+func TestPermissions(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can make the files of two users")
+	}
+	runScripts(t, "permissions")
 }
