@@ -34,7 +34,7 @@ func Write(files []*source.File, say func(string)) error {
 		notes = removeLeftovers(folders)
 	} else {
 		// Some file systems have no locks. There a temporary file may be a live run's, so it stays.
-		notes = []string{fmt.Sprintf("Could not lock the files, so let no other run write them at the same time: %v.", err)}
+		notes = []string{fmt.Sprintf("Could not lock the files, so start no other run on them: %v.", err)}
 	}
 
 	var changes []*change

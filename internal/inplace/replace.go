@@ -48,7 +48,8 @@ func commitAll(interrupted context.Context, changes []*change) error {
 			continue
 		}
 		if kept := undoAll(changes[:i]); len(kept) > 0 {
-			return fmt.Errorf("cannot write %s, and could not take back the changes to %s: %w", c.name, firstFew(kept), err)
+			return fmt.Errorf("cannot write %s, and could not take back the changes to %s: %w",
+				c.name, firstFew(kept), err)
 		}
 		return notWritten(c, err)
 	}
