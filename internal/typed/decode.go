@@ -2,6 +2,7 @@ package typed
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -115,13 +116,26 @@ func (d *decoder) value(n *yaml.Node, v reflect.Value) {
 		}
 		v.SetBool(b)
 	default:
-		var i int64
-		if n.ShortTag() != yaml.NodeTagInt || n.Decode(&i) != nil || v.OverflowInt(i) {
+		i, ok := d.wholeNumber(n)
+		if !ok || v.OverflowInt(i) {
 			d.mismatch(n, "a whole number, without quotes")
 			return
 		}
 		v.SetInt(i)
 	}
+}
+
+// wholeNumber also takes 300.0 and 3e2 in a manifest, as kubectl sends them as 300.
+func (d *decoder) wholeNumber(n *yaml.Node) (i int64, ok bool) {
+	if n.ShortTag() == yaml.NodeTagInt {
+		err := n.Decode(&i)
+		return i, err == nil
+	}
+	var f float64
+	if d.format.Strict || n.ShortTag() != yaml.NodeTagFloat || n.Decode(&f) != nil {
+		return 0, false
+	}
+	return int64(f), f == math.Trunc(f) && math.Abs(f) < 1<<63
 }
 
 func (d *decoder) entries(n *yaml.Node, decode func(key, value *yaml.Node)) {

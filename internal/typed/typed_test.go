@@ -70,6 +70,20 @@ func TestTheZeroFormatAcceptsUnknownFieldsAndUnquotedNumbers(t *testing.T) {
 	}
 }
 
+func TestAManifestMayWriteAWholeNumberAsAFloat(t *testing.T) {
+	for _, text := range []string{"300.0", "300.", "3e2", "3.0E+2", "3000e-1"} {
+		if got, problems := decode(Format{}, "count: "+text); problems != nil || *got.Count != 300 {
+			t.Errorf("%s: got %d, %v", text, *got.Count, problems)
+		}
+	}
+	for _, text := range []string{"300.5", "1e19", "-1e19", ".inf", ".nan", `"300.0"`} {
+		var seconds int64
+		if problems := (Format{}).Decode(yaml.MustParse(text).YNode(), nil, &seconds); len(problems) != 1 {
+			t.Errorf("%s: got %d, %v", text, seconds, problems)
+		}
+	}
+}
+
 func TestSchemaFollowsTheTagsAndShorthands(t *testing.T) {
 	s := strict.Schema(reflect.TypeFor[sample](), Glossary{Docs: map[string]string{"sample.name": "The name."}})
 	if !slices.Equal(s.Required, []string{"name"}) || s.Properties["name"].Description != "The name." ||
