@@ -91,7 +91,7 @@ func rewrite(text string, edit func(root *yaml.Node) *yaml.Node) (string, error)
 	result := string(s.Bytes())
 	before, err := decodeAll(text)
 	if err != nil || !reflect.DeepEqual(before, slices.Clone(before)) ||
-		strings.ContainsAny(text, "\ufeff\u0085\u2028\u2029") {
+		strings.ContainsAny(text, "\ufeff\u0085\u2028\u2029") || hasSeparatorThatYAMLLacks(text) {
 		// The library cannot check concatenated JSON, duplicate keys, or NaN,
 		// and accepts more line ends than kubectl's splitter does.
 		return result, nil //nolint:nilerr // The edit did not cause this error.
@@ -100,6 +100,15 @@ func rewrite(text string, edit func(root *yaml.Node) *yaml.Node) (string, error)
 		return "", errors.Join(err, errors.New("the values are not the intended ones in:\n"+result))
 	}
 	return result, nil
+}
+
+func hasSeparatorThatYAMLLacks(text string) bool {
+	for _, line := range lines([]byte(text)) {
+		if isSeparator(line) && (!isMarker(line, "---") || !isBlank(line[3:])) {
+			return true
+		}
+	}
+	return false
 }
 
 // collections returns the paths of the mappings and lists in n that have elements.

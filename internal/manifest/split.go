@@ -2,10 +2,17 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"regexp"
+	"sync"
 )
 
 var byteOrderMark = []byte("\ufeff")
+
+var directive = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^%(?:YAML\s+[\d.]+|TAG\s+!\S*\s+[^\s"']+)(?:\s+#.*)?\s*$`)
+})
 
 // split cuts the text at its document markers, which YAML allows nowhere else
 // at the start of a line. Markers, directives and documents with no content go
@@ -15,8 +22,11 @@ func (s *Stream) split() {
 		done, start, startLine int
 		line                   int
 		content                bool
+		// directives is where those after a document's content start, or 0. More content shows that they were text.
+		directives int
 	)
 	finish := func(end int) {
+		end = cmp.Or(directives, end)
 		for content && start < end && len(s.Documents) <= maxDocuments {
 			size := firstJSONValue(s.Text[start:end])
 			d := &Document{
@@ -30,7 +40,7 @@ func (s *Stream) split() {
 			}
 			done = start
 		}
-		content = false
+		content, directives = false, 0
 	}
 	for at, text := range lines(s.Text) {
 		line++
@@ -40,15 +50,20 @@ func (s *Stream) split() {
 			start, startLine = at, line-1
 		}
 		switch {
-		case isMarker(text, "---") || isMarker(text, "..."):
+		case isMarker(text, "---") || isMarker(text, "...") || isSeparator(text):
 			finish(at)
-			content = !isBlank(text[3:])
+			content = !isBlank(text[3:]) && !isSeparator(text)
 			if content {
 				start, startLine = at, line-1
 			} else {
 				start, startLine = at+len(text), line
 			}
+		case content && bytes.HasPrefix(text, []byte("%")) && directive().Match(text):
+			directives = cmp.Or(directives, at)
 		case content:
+			if directives > 0 && !isBlank(text) {
+				directives = 0
+			}
 		case bytes.HasPrefix(text, []byte("%")):
 			start, startLine = at+len(text), line
 		default:
@@ -61,6 +76,16 @@ func (s *Stream) split() {
 		tooMany := &Error{1, fmt.Sprintf("the input has more than %d documents; split it", maxDocuments)}
 		s.Documents, s.tail = []*Document{{stream: s, splitErr: tooMany}}, s.Text
 	}
+}
+
+// isSeparator reports whether kubectl and kustomize split a stream at the line that starts text.
+// Unlike YAML, they need no space before a comment, and take any kind of space.
+func isSeparator(text []byte) bool {
+	if len(text) < 3 || string(text[:3]) != "---" {
+		return false
+	}
+	rest := bytes.TrimSpace(text[3:lineEndAt(text, 3)])
+	return len(rest) == 0 || rest[0] == '#'
 }
 
 // firstJSONValue returns the size of the first of several JSON objects that

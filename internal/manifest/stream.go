@@ -187,7 +187,7 @@ func separator(before, after []byte) []byte {
 	switch {
 	case after[0] == '%':
 		return append(text, "..."+eol...)
-	case isMarker(after, "---"):
+	case isMarker(after, "---") || isSeparator(after):
 		return text
 	}
 	return append(text, "---"+eol...)
