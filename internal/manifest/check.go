@@ -10,8 +10,8 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-func tooDeep(line int) error {
-	return &Error{line, fmt.Sprintf("values are nested more than %d deep; no resource needs that", maxDepth)}
+func tooDeep(line int) *Error {
+	return errorAt(line, fmt.Sprintf("values are nested more than %d deep; no resource needs that", maxDepth))
 }
 
 // extent is the size of a tree with its aliases expanded.
@@ -41,9 +41,35 @@ func Check(root *yaml.Node) error {
 		return tooDeep(root.Line)
 	case total.values > aliasFactor*c.written+aliasAllowance:
 		const message = "aliases expand the document to more than %d times its size; replace them with their values"
-		return &Error{root.Line, fmt.Sprintf(message, aliasFactor)}
+		return errorAt(root.Line, fmt.Sprintf(message, aliasFactor))
+	}
+	// With such a kind, the resource would be passed over without a word.
+	for _, key := range []string{"apiVersion", "kind"} {
+		if n := tree.Get(root, key); c.resource && n != nil && startsWithNoBreakSpace(n) {
+			return errorAt(n.Line, retypeSpaces)
+		}
 	}
 	return nil
+}
+
+// checkKeys finds the mistakes that are valid YAML, because they become part of a key.
+func checkKeys(mapping *yaml.Node) error {
+	for i := 0; i < len(mapping.Content); i += 2 {
+		switch key := mapping.Content[i]; {
+		case startsWithNoBreakSpace(key):
+			return errorAt(key.Line, retypeSpaces)
+		case !tree.Is(key, yaml.MappingNode):
+		case isTemplateAction(mapping) || isTemplateAction(key):
+			return unrendered(key.Line)
+		default:
+			return errorAt(key.Line, "a mapping stands where a key belongs; check the braces on this line")
+		}
+	}
+	return nil
+}
+
+func startsWithNoBreakSpace(n *yaml.Node) bool {
+	return n.Style == 0 && strings.HasPrefix(n.Value, noBreakSpace)
 }
 
 // hasKind follows no alias or merge key, as those have not been checked yet.
@@ -65,18 +91,12 @@ func (c *checker) measure(n *yaml.Node) extent {
 			return c.measure(n.Alias)
 		}
 		if size.values == 0 && c.err == nil {
-			c.err = &Error{n.Line, fmt.Sprintf("the alias *%s is inside the value that it refers to", n.Value)}
+			c.err = errorAt(n.Line, fmt.Sprintf("the alias *%s is inside the value that it refers to", n.Value))
 		}
 		return size
 	}
-	// {{ .Values.x }} is valid YAML: a mapping whose key is a mapping.
-	keyIsMapping := n.Kind == yaml.MappingNode && len(n.Content) > 0 && tree.Is(n.Content[0], yaml.MappingNode)
-	if c.resource && c.err == nil && keyIsMapping {
-		c.err = &Error{n.Line, renderFirst}
-	}
-	// So is a line that is indented with no-break spaces: they become part of its key.
-	if c.resource && c.err == nil && n.Style == 0 && strings.HasPrefix(n.Value, noBreakSpace) {
-		c.err = &Error{n.Line, retypeSpaces}
+	if c.resource && c.err == nil && n.Kind == yaml.MappingNode {
+		c.err = checkKeys(n)
 	}
 	c.recordAnchor(n, extent{})
 	size := extent{1, 1}

@@ -131,7 +131,7 @@ func (d *Document) parse(text []byte) (top, root *yaml.Node, err error) {
 		return top, top, err
 	}
 	if top == nil || top.Kind != yaml.SequenceNode || len(top.Content) != 1 {
-		return nil, nil, &Error{1, "cannot tell where this list item ends; indent its lines below the dash"}
+		return nil, nil, errorAt(1, "cannot tell where this list item ends; indent its lines below the dash")
 	}
 	return top, top.Content[0], nil
 }
@@ -179,7 +179,7 @@ func EditText(text string, edit func(root *yaml.Node) *yaml.Node) (string, error
 		s.Documents, s.tail = []*Document{{text: s.Text, stream: s}}, nil
 	}
 	if len(s.Documents) > 1 {
-		return "", &Error{s.Documents[1].Line(1), "a second document starts here; keep one"}
+		return "", errorAt(s.Documents[1].Line(1), "a second document starts here; keep one")
 	}
 	err := s.Documents[0].Edit(edit)
 	return string(s.Bytes()), err

@@ -25,7 +25,11 @@ type Error struct {
 	// Line counts from the start of the document.
 	Line    int
 	Message string
+	// Template says that the cause is an unrendered template, such as Helm's or Jinja's.
+	Template bool
 }
+
+func errorAt(line int, message string) *Error { return &Error{Line: line, Message: message} }
 
 func (e *Error) Error() string { return e.Message }
 
@@ -41,17 +45,18 @@ func LineOf(err error) int {
 func Parse(text []byte) (*yaml.Node, error) {
 	if len(text) > maxSeparators && countSeparators(text) > maxSeparators {
 		const message = "the document has more than %d entries; split it into several, or into a List without aliases"
-		return nil, &Error{1, fmt.Sprintf(message, maxSeparators)}
+		return nil, errorAt(1, fmt.Sprintf(message, maxSeparators))
 	}
 	var document, next yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(jsonAsYAML(text)))
+	text = jsonAsYAML(text)
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
 		return nil, syntaxError(text, err)
 	}
 	if err := decoder.Decode(&next); err == nil {
-		return nil, &Error{next.Line, "a second document starts here; put a line with --- before it"}
+		return nil, errorAt(next.Line, "a second document starts here; put a line with --- before it")
 	} else if !errors.Is(err, io.EOF) {
 		return nil, syntaxError(text, err)
 	}

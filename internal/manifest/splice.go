@@ -61,8 +61,8 @@ func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 	if unterminated && edited != nil && parsesTo(edited, want) {
 		return edited, nil
 	}
-	return nil, &Error{1, "the edit could not be written into this document's text without changing something else, " +
-		"so nothing was written; simplify the YAML around the placement fields, and please report the document"}
+	return nil, errorAt(1, "the edit could not be written into this document's text without changing something else, "+
+		"so nothing was written; simplify the YAML around the placement fields, and please report the document")
 }
 
 // parsesTo reports whether text parses to want.

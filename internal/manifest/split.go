@@ -73,7 +73,7 @@ func (s *Stream) split() {
 	finish(len(s.Text))
 	s.tail = s.Text[done:]
 	if len(s.Documents) > maxDocuments {
-		tooMany := &Error{1, fmt.Sprintf("the input has more than %d documents; split it", maxDocuments)}
+		tooMany := errorAt(1, fmt.Sprintf("the input has more than %d documents; split it", maxDocuments))
 		s.Documents, s.tail = []*Document{{stream: s, splitErr: tooMany}}, s.Text
 	}
 }
