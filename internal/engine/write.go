@@ -117,11 +117,12 @@ func (w writer) isBackTo(fallback placement.Placement, f placement.Field) bool {
 // which the pod has as a bare true or number. The value is the same, so no other edit does.
 func (w writer) quotedLabels(after placement.Placement) []tree.Edit {
 	var edits []tree.Edit
-	for key, value := range tree.Entries(w.pod.Fields[placement.NodeSelector].Node) {
+	selector := w.pod.Fields[placement.NodeSelector].Node
+	for key, value := range tree.Entries(selector) {
 		name := tree.Text(key)
 		sets := func(a application) bool { _, ok := a.change.does.NodeSelector.Set[name]; return ok }
 		if manifest.IsNotString(value) && after.NodeSelector[name] == tree.Text(value) &&
-			slices.ContainsFunc(w.decision.applied, sets) {
+			tree.Get(selector, name) == tree.Resolve(value) && slices.ContainsFunc(w.decision.applied, sets) {
 			quoted := tree.String(tree.Text(value))
 			quoted.Style, quoted.LineComment = yaml.DoubleQuotedStyle, value.LineComment
 			path := w.pod.Instance.Fields[placement.NodeSelector].Key(name)

@@ -76,10 +76,11 @@ func (s *splicer) mappingSteps(old, want *yaml.Node, unterminated bool) []step {
 		if at < 0 {
 			continue
 		}
-		// An override that an edit brings back to the merged value is no longer needed.
+		// An override that an edit brings back to the merged value is no longer needed, unless it hides a duplicate.
 		name, now := tree.Text(pairs[2*at]), pairs[2*at+1]
 		redundant := before[name] != nil && !tree.Equal(value, now) &&
-			tree.Equal(before[name], now) && tree.Equal(inherited[name], now)
+			tree.Equal(before[name], now) && tree.Equal(inherited[name], now) &&
+			!slices.ContainsFunc(steps, func(st step) bool { return tree.Text(st.key) == name })
 		if !redundant {
 			steps = append(steps, step{pairs[2*at], now, i, true})
 		}

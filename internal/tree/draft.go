@@ -1,10 +1,6 @@
 package tree
 
-import (
-	"slices"
-
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-)
+import "sigs.k8s.io/kustomize/kyaml/yaml"
 
 // A Draft collects edits to a tree and leaves the tree itself as it is.
 type Draft struct {
@@ -20,15 +16,14 @@ func (d *Draft) Set(path Path, value *yaml.Node) {
 }
 
 // Delete removes the key at path, and each parent that this empties, except
-// for the first keep steps of the path.
+// for the first keep steps of the path. A key goes with all its duplicates.
 func (d *Draft) Delete(path Path, keep int) {
 	if n, _ := Lookup(d.Root, path); n == nil {
 		return
 	}
 	for ; len(path) > keep && !path[len(path)-1].InList; path = path[:len(path)-1] {
 		parent := d.writable(d.slot(path[:len(path)-1]))
-		at := lastIndex(parent.Content, path[len(path)-1].Key)
-		parent.Content = slices.Delete(parent.Content, at, at+2)
+		parent.Content = deleteKey(parent.Content, path[len(path)-1].Key)
 		if len(parent.Content) > 0 {
 			return
 		}

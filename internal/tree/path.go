@@ -123,20 +123,23 @@ type Problem struct {
 	Path    Path
 	Line    int
 	Message string
+	// Duplicate says that the problem is a key which appears twice.
+	Duplicate bool
 }
 
 // Mismatch reports that n is not what was expected.
 func Mismatch(path Path, n *yaml.Node, expected string) *Problem {
-	return &Problem{path, n.Line, fmt.Sprintf("expected %s, found %s", expected, Describe(n))}
+	return &Problem{Path: path, Line: n.Line, Message: fmt.Sprintf("expected %s, found %s", expected, Describe(n))}
 }
 
 // Duplicate reports that the key at the end of path was seen before.
 func Duplicate(path Path, key *yaml.Node) *Problem {
-	return &Problem{path, key.Line, "the key appears twice; join the two entries into one"}
+	const message = "the key appears twice; join the two entries into one"
+	return &Problem{Path: path, Line: key.Line, Message: message, Duplicate: true}
 }
 
 // Lookup returns the node at a path without wildcards, or nil if it is absent.
-// A node of the wrong type or a duplicate key on the way is a problem.
+// A node of the wrong type or a duplicate key on the way is a problem. Past a duplicate, it follows the last.
 func Lookup(n *yaml.Node, path Path) (*yaml.Node, *Problem) {
 	var problem *Problem
 	for i, step := range path {

@@ -35,10 +35,18 @@ func (u Updater) Update(original, before, after *yaml.Node) *yaml.Node {
 
 func (u Updater) mapping(original *yaml.Node, before map[string]*yaml.Node, after *yaml.Node) *yaml.Node {
 	var pairs []*yaml.Node
-	pending := Index(after)
-	for key, value := range Entries(original) {
+	pending, old := Index(after), Pairs(original)
+	for i := 0; i < len(old); i += 2 {
+		key, value := old[i], old[i+1]
 		name := Text(key)
 		was := before[name]
+		// An earlier duplicate stays as it is, for as long as the last one hides it.
+		if isOverridden(old, i) {
+			if was == nil || pending[name] != nil {
+				pairs = append(pairs, key, value)
+			}
+			continue
+		}
 		if to, ok := u.Renamed[name]; ok && pending[name] == nil && before[to] == nil && pending[to] != nil {
 			key = shallow(key)
 			key.Value, name = to, to

@@ -21,6 +21,8 @@ type Field struct {
 	Node *yaml.Node
 	// Problem is why the field, or the one that it inherits, cannot be read.
 	Problem *tree.Problem
+	// Duplicates are the keys that appear twice, in the field or on the way to it. The last of each counts.
+	Duplicates []tree.Path
 	// Dropped says that the input's CRD lacks the field, so the API server would drop it.
 	Dropped bool
 	// Foreign says that the field holds text in a form that podplace does not know.
@@ -38,6 +40,8 @@ type reading struct {
 	node    *yaml.Node
 	problem *tree.Problem
 	foreign bool
+	// duplicates are as in Field.
+	duplicates []tree.Path
 }
 
 // readField decodes the node at path, which may be nil, as field f.
@@ -46,13 +50,33 @@ func (p *Pod) readField(body *yaml.Node, path tree.Path, f placement.Field) read
 		return reading{problem: p.Instance.Problem}
 	}
 	node, problem := tree.Lookup(body, path)
-	if problem != nil || tree.IsNull(node) {
+	if problem != nil && (!problem.Duplicate || !p.takesLastDuplicate()) {
 		return reading{node: node, problem: problem}
+	}
+	read := p.readNode(node, path, f)
+	if problem != nil {
+		read.duplicates = append(read.duplicates, problem.Path)
+	}
+	return read
+}
+
+// takesLastDuplicate reports whether the last of two equal keys counts, as it does for Helm and kubectl.
+// YAML in a string is read by its operator instead, which may do otherwise.
+func (p *Pod) takesLastDuplicate() bool { return p.Resource.Entry.EmbeddedPath == nil }
+
+func (p *Pod) readNode(node *yaml.Node, path tree.Path, f placement.Field) reading {
+	if tree.IsNull(node) {
+		return reading{node: node}
 	}
 	format := catalog.TextFormat(p.Instance.Component, f)
 	if format == nil {
-		value, problem := p.decode(node, path, f)
-		return reading{value: value, node: node, problem: problem}
+		read := reading{node: node}
+		read.value, read.problem = p.decode(node, path, f)
+		if read.problem != nil && p.takesLastDuplicate() && tree.Size(node) <= maxFieldSize {
+			node, read.duplicates = tree.WithoutDuplicates(node, path)
+			read.value, read.problem = p.decode(node, path, f)
+		}
+		return read
 	}
 	// An operator may take forms of text that the catalog does not know, so this is no error.
 	inner, err := fromText(*format, tree.Text(node))

@@ -11,13 +11,23 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// InvalidFields returns a warning for each placement field of a built-in pod that the
-// API server would refuse or drop. body is the resource, or an edited copy of it.
+// InvalidFields returns a warning for each duplicate key in a pod's placement, and for each placement field
+// of a built-in pod that the API server would refuse or drop. body is the resource, or an edited copy of it.
 func (p *Pod) InvalidFields(body *yaml.Node) finding.List {
-	if !p.Resource.Entry.Builtin || p.Instance.Component.PodSpec == "" || p.Instance.Problem != nil || p.IsPatch {
+	if p.Instance.Problem != nil || p.IsPatch {
 		return nil
 	}
 	var findings finding.List
+	for _, field := range p.Fields {
+		for _, path := range field.Duplicates {
+			findings = append(findings, p.Locate(path).Finding(finding.InvalidField,
+				"the key appears twice. Helm and kubectl take only this last one, and so does podplace; "+
+					"kustomize refuses it. Join the entries into one."))
+		}
+	}
+	if !p.Resource.Entry.Builtin || p.Instance.Component.PodSpec == "" {
+		return findings
+	}
 	root := p.Instance.Root
 	spec, _ := tree.Lookup(body, root)
 	for _, m := range misplaced(body, spec, root) {

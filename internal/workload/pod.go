@@ -80,8 +80,9 @@ func (p *Pod) read(body *yaml.Node, owners map[string]*Pod) {
 		inherited, problem := p.Inherit(body, f, parents)
 		p.Fields[f] = Field{
 			Node: own.node, Problem: cmp.Or(own.problem, problem), Foreign: own.foreign, From: inherited.From,
-			Dropped:   in.Fields[f] != nil && r.crd != nil && r.crd.Drops(r.Version, in.Fields[f]),
-			Uncertain: (inherited.Missing || inherited.Others != nil) && (!own.value.Has(f) || p.merges(f)),
+			Duplicates: own.duplicates,
+			Dropped:    in.Fields[f] != nil && r.crd != nil && r.crd.Drops(r.Version, in.Fields[f]),
+			Uncertain:  (inherited.Missing || inherited.Others != nil) && (!own.value.Has(f) || p.merges(f)),
 		}
 		p.Declared, p.Fallback = p.Declared.With(f, own.value), p.Fallback.With(f, inherited.Value)
 		p.Placement = p.Placement.With(f, inherited.Under(own.value, f))
