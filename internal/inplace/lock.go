@@ -16,6 +16,9 @@ import (
 // patience is how long a run waits for a lock before it says so.
 var patience = time.Second
 
+// maxWait is when it gives up, since the lock may be that of its own caller, as under flock(1).
+var maxWait = time.Minute
+
 // lock keeps other runs out of folders until unlock is called, which must be done after an error too.
 //
 // It locks the one folder that holds them all, and shares a lock on each folder above that. So runs that have a file
@@ -36,7 +39,7 @@ func lock(folders []string, waiting func(path string)) (unlock func(), err error
 		}
 		l := flock.New(filepath.Join(cache, "podplace.lock"))
 		held = append(held, l)
-		return unlock, take(l, l.TryLockContext, l.Lock, waiting)
+		return unlock, take(l, l.TryLockContext, waiting)
 	}
 	// Only a folder that can be opened can be locked. The one above stands in for it.
 	paths := slices.DeleteFunc(commonFolders(folders), func(path string) bool { return !canOpen(path) })
@@ -49,23 +52,27 @@ func lock(folders []string, waiting func(path string)) (unlock func(), err error
 	above, own := held[:len(held)-1], held[len(held)-1]
 	for _, l := range above {
 		// Where the system has no locks, no other run holds one either.
-		_ = take(l, l.TryRLockContext, l.RLock, waiting)
+		_ = take(l, l.TryRLockContext, waiting)
 	}
-	return unlock, take(own, own.TryLockContext, own.Lock, waiting)
+	return unlock, take(own, own.TryLockContext, waiting)
 }
 
-// take gets l with try or, once it has told the user, with wait.
-func take(
-	l *flock.Flock, try func(context.Context, time.Duration) (bool, error), wait func() error, waiting func(string),
-) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	_, err := try(ctx, 10*time.Millisecond)
+// take gets l with try. It tells the user if that takes a while.
+func take(l *flock.Flock, try func(context.Context, time.Duration) (bool, error), waiting func(string)) error {
+	within := func(limit time.Duration) error {
+		ctx, cancel := context.WithTimeout(context.Background(), limit)
+		defer cancel()
+		_, err := try(ctx, 10*time.Millisecond)
+		return err
+	}
+	err := within(patience)
 	if errors.Is(err, context.DeadlineExceeded) {
 		waiting(l.Path())
-		err = wait()
+		err = within(maxWait)
 	}
-	if err != nil {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%s is still locked after %v", l.Path(), maxWait)
+	} else if err != nil {
 		return fmt.Errorf("%s: %w", l.Path(), cause(err))
 	}
 	return nil

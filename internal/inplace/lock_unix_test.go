@@ -67,6 +67,19 @@ func TestSecondRunLeavesTheFirstAlone(t *testing.T) {
 	wantTree(t, tree{"b.yaml": theirs})
 }
 
+func TestALockThatIsNeverFreedDoesNotHangTheRun(t *testing.T) {
+	enter(t, tree{"a.yaml": old})
+	hold(t, ".")
+	usual := maxWait
+	maxWait = patience
+	t.Cleanup(func() { maxWait = usual })
+	said, err := write(edit(t, "."))
+	if must(t, err); !strings.Contains(said, "is still locked") {
+		t.Errorf("said %q", said)
+	}
+	wantTree(t, tree{"a.yaml": edited})
+}
+
 func TestLockLastsToTheLastRename(t *testing.T) {
 	enter(t, tree{"a.yaml": old, "b.yaml": old})
 	locked := func() bool {
