@@ -30,6 +30,7 @@ const (
 	RulesConflict Code = finding.RulesConflict
 	Unschedulable Code = finding.Unschedulable
 	NoNode        Code = finding.NoNode
+	BreaksBuild   Code = finding.BreaksBuild
 )
 
 // The codes of warnings, which Spec.Ignore can drop.
@@ -47,6 +48,8 @@ const (
 	UnknownKind      Code = finding.UnknownKind
 	Unreached        Code = finding.Unreached
 	InvalidField     Code = finding.InvalidField
+	Overridden       Code = finding.Overridden
+	NotBuilt         Code = finding.NotBuilt
 )
 
 // Checked is the code of the result in which the KRM function counts the pods.

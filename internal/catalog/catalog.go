@@ -91,6 +91,19 @@ func IsLookAlike(group, kind string) bool {
 		slices.ContainsFunc(Indexed(group, kind), (*Entry).IsLookAlike)
 }
 
+// HasPods reports whether the config, the catalog or the index gives a kind components. No group stands for any.
+func (c *Catalog) HasPods(group, kind string) bool {
+	entries := slices.Concat(c.own, SearchIndex(kind))
+	for key, listings := range table().byKind {
+		if key.kind == kind {
+			entries = append(entries, embedded(key.group, kind, listings[0].name)...)
+		}
+	}
+	return slices.ContainsFunc(entries, func(e *Entry) bool {
+		return e.Kind.Kind == kind && (group == "" || e.Group == group) && len(e.Components) > 0
+	})
+}
+
 // IsKubernetesGroup reports whether an API group is built into Kubernetes.
 func IsKubernetesGroup(group string) bool {
 	name, official := strings.CutSuffix(group, ".k8s.io")

@@ -7,8 +7,6 @@ import (
 
 	"podplace.dev/podplace/internal/explain"
 	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/pipeline"
-	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
 )
 
@@ -35,11 +33,11 @@ func (p *program) explain(flags *ruleFlags, paths []string, format string) error
 	if err != nil {
 		return err
 	}
-	files, err := readManifests(p.reader(), flags, paths)
+	job, err := newJob(p.reader(), flags, spec, paths)
 	if err != nil {
 		return err
 	}
-	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...), Steps: true}
+	job.AsBuilt, job.Pipeline.Steps = true, true
 	reader := explain.Reader{FromFlags: flags.makesRule()}
 	items, result := collect(p, job, reader.Read)
 	p.listAll = true
@@ -47,7 +45,7 @@ func (p *program) explain(flags *ruleFlags, paths []string, format string) error
 	if result.Findings.Has(finding.InvalidInput) {
 		return result.Findings
 	}
-	explanation := reader.Explain(job.Config.Engine, items)
+	explanation := reader.Explain(job.Pipeline.Config.Engine, items)
 	if format == "json" {
 		err = explanation.WriteJSON(p.stdout)
 	} else {

@@ -13,7 +13,6 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
 	"podplace.dev/podplace/internal/fit/report"
-	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/results"
 	"podplace.dev/podplace/internal/shorthand"
 	"podplace.dev/podplace/internal/source"
@@ -78,18 +77,19 @@ func (p *program) judge(flags *ruleFlags, asked questionFlags, paths []string) (
 	if err != nil {
 		return fit.Answer{}, err
 	}
-	files, err := readManifests(p.reader(), flags, paths)
+	// Here a pod that fits no node is an answer, and not an error.
+	spec.Nodes = nil
+	job, err := newJob(p.reader(), flags, spec, paths)
 	if err != nil {
 		return fit.Answer{}, err
 	}
-	// Here a pod that fits no node is an answer, and not an error.
-	spec.Nodes = nil
-	pods, result := collect(p, pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...)}, fit.Pods)
+	job.AsBuilt = true
+	pods, result := collect(p, job, fit.Pods)
 	if err := p.report(flags, result); err != nil {
 		return fit.Answer{}, err
 	}
 	// A renderer that failed must not read as "everything fits".
-	if !slices.ContainsFunc(files, result.HasResources) {
+	if len(pods) == 0 && !slices.ContainsFunc(job.Input.Files, result.HasResources) {
 		return fit.Answer{}, finding.List{finding.New(finding.InvalidInput,
 			"the input holds no resources; check the path, or the command that feeds it")}
 	}

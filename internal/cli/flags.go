@@ -18,7 +18,7 @@ import (
 
 // ruleFlags are those of every command that applies rules.
 type ruleFlags struct {
-	configs []string
+	configs, excludedPaths []string
 	// settings holds the values given for each config.Setting.
 	settings map[string][]string
 	results  resultFlags
@@ -37,6 +37,7 @@ func addRuleFlags(cmd *cobra.Command) *ruleFlags {
 			flag.NoOptDefVal = strconv.FormatBool(true)
 		}
 	}
+	flags.StringArrayVar(&f.excludedPaths, "exclude-path", nil, "do not read the paths that match `GLOB`, as in .gitignore")
 	f.results.addTo(cmd)
 	complete(cmd, "preset", config.PresetNames()...)
 	complete(cmd, "ignore", finding.Strings(finding.Warnings)...)

@@ -4,36 +4,44 @@ import (
 	"errors"
 	"slices"
 
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/repository"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 func readsStdin(paths []string) bool {
 	return len(paths) == 0 || slices.Contains(paths, source.Stdin)
 }
 
-// readManifests returns the files at paths, or standard input if there are none.
-func readManifests(reader source.Reader, flags *ruleFlags, paths []string) ([]*source.File, error) {
+// newJob reads the files at paths, or standard input if there are none.
+func newJob(reader source.Reader, flags *ruleFlags, spec v1alpha1.Spec, paths []string) (repository.Job, error) {
 	switch {
 	case !readsStdin(paths):
-		return reader.Manifests(paths)
 	case slices.Contains(flags.configs, source.Stdin):
-		return nil, badFlags("standard input cannot hold both the config and the manifests; name a file for one")
+		return repository.Job{}, badFlags("standard input cannot hold both the config and the manifests; name a file for one")
 	case len(paths) == 0 && terminal.Is(reader.Stdin):
-		return nil, errors.New("there is no input; name files or folders, or pipe manifests in")
+		return repository.Job{}, errors.New("there is no input; name files or folders, or pipe manifests in")
 	case len(paths) == 0:
 		paths = []string{source.Stdin}
 	}
-	return reader.Manifests(paths)
+	reader.Exclude = flags.excludedPaths
+	input, err := reader.Manifests(paths)
+	return repository.Job{Pipeline: pipeline.Job{Config: pipeline.Compile(spec)}, Input: input, Reader: reader}, err
 }
 
-// collect is pipeline.Collect, with progress on a terminal.
-func collect[T any](p *program, job pipeline.Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
+// collect is repository.Collect, with progress on a terminal. If there is no pod, it says what was not read.
+func collect[T any](p *program, job repository.Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 	progress := terminal.NewProgress(p.stderr)
-	defer progress.Clear()
-	job.Progress = progress.Update
-	return pipeline.Collect(job, read)
+	job.Pipeline.Progress = progress.Update
+	values, result := repository.Collect(job, read)
+	progress.Clear()
+	if passedOver := job.Input.PassedOver(); result.Pods == 0 && passedOver != "" {
+		p.printf("Found no pod. Passed over %s.", finding.Printable(passedOver))
+	}
+	return values, result
 }
 
 // edit reads the rules and the manifests, and returns the files with their edits.
@@ -48,11 +56,11 @@ func (p *program) edit(reader source.Reader, flags *ruleFlags, paths []string, c
 	if err != nil {
 		return nil, pipeline.Result{}, err
 	}
-	files, err := readManifests(reader, flags, paths)
+	job, err := newJob(reader, flags, spec, paths)
 	if err != nil {
 		return nil, pipeline.Result{}, err
 	}
-	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.Documents(files...), Edit: true, ChangedOnly: changedOnly}
+	job.Pipeline.Edit, job.Pipeline.ChangedOnly = true, changedOnly
 	changes, result := collect(p, job, flags.results.changeReader())
-	return files, result, p.report(flags, result, changes...)
+	return job.Input.Files, result, p.report(flags, result, changes...)
 }

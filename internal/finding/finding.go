@@ -18,6 +18,7 @@ const (
 	RulesConflict Code = "rules-conflict"
 	Unschedulable Code = "unschedulable"
 	NoNode        Code = "no-node"
+	BreaksBuild   Code = "breaks-build"
 
 	UnmatchedRule    Code = "unmatched-rule"
 	NoNamespace      Code = "no-namespace"
@@ -32,17 +33,20 @@ const (
 	UnknownKind      Code = "unknown-kind"
 	Unreached        Code = "unreached"
 	InvalidField     Code = "invalid-field"
+	Overridden       Code = "overridden"
+	NotBuilt         Code = "not-built"
 
 	Checked Code = "checked"
 )
 
 // Errors are the codes that stop a run.
-var Errors = []Code{InvalidConfig, InvalidInput, RulesConflict, Unschedulable, NoNode}
+var Errors = []Code{InvalidConfig, InvalidInput, RulesConflict, Unschedulable, NoNode, BreaksBuild}
 
 // Warnings are the codes that a config can ignore, or make errors with strict.
 var Warnings = []Code{
 	UnmatchedRule, NoNamespace, OwnedResource, TermsAbsorbed, PerNodeSkipped, PerNodeNarrowed,
 	PatchSkipped, StillTolerated, UnsupportedField, ReplacesDefaults, UnknownKind, Unreached, InvalidField,
+	Overridden, NotBuilt,
 }
 
 // Severity says how much a finding matters.

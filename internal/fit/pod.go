@@ -70,7 +70,7 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 		p.Unknown = "the operator places these pods by more than this resource shows"
 	}
 	for _, f := range placement.Fields {
-		p.Traits.Fixed[f] = p.Traits.Fixed[f] || from.Resource.Skipped
+		p.Traits.Fixed[f] = p.Traits.Fixed[f] || from.Resource.Skipped || plan.Findings.Has(finding.Overridden)
 		if from.Fields[f].Dropped {
 			p.Before, p.After = p.Before.With(f, from.Fallback), p.After.With(f, from.Fallback)
 		}

@@ -52,15 +52,10 @@ func (c *change) check() (fs.FileInfo, error) {
 		return nil, errStale
 	}
 	now, err := os.ReadFile(c.path)
-	if err != nil || bytes.Equal(now, c.before) {
-		return info, err
-	}
-	// UTF-16 can be just as long as its text, and then the reader keeps only the text.
-	if text, err := manifest.Read(bytes.NewReader(now), info.Size()); err != nil || !bytes.Equal(text, c.before) {
+	if err == nil && !bytes.Equal(now, c.before) {
 		return nil, errStale
 	}
-	c.before = now
-	return info, nil
+	return info, err
 }
 
 // prepare writes the new bytes to a temporary file like the old one. Call discard even if it fails.

@@ -46,9 +46,9 @@ func save(t *testing.T, path, text string) {
 
 func read(t *testing.T, paths ...string) []*source.File {
 	t.Helper()
-	files, err := source.Reader{MaxMiB: 1, KeepRaw: true}.Manifests(paths)
+	input, err := source.Reader{MaxMiB: 1, KeepRaw: true}.Manifests(paths)
 	must(t, err)
-	return files
+	return input.Files
 }
 
 // edit reads the files at paths, and turns old into edited.

@@ -45,6 +45,11 @@ func (d *Document) Size() int { return len(d.text) }
 // Mentions reports whether the document's text contains word.
 func (d *Document) Mentions(word string) bool { return bytes.Contains(d.text, []byte(word)) }
 
+// HasKey reports whether key stands before a colon anywhere in the document's text.
+func (d *Document) HasKey(key string) bool {
+	return d.Mentions(key+":") || d.WordsAfter(key) != nil
+}
+
 // WordsAfter returns each word that may be the value of key, anywhere in the document's text.
 func (d *Document) WordsAfter(key string) []string {
 	var words []string

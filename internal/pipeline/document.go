@@ -29,7 +29,7 @@ type documentResult[T any] struct {
 	pods, changed int
 	// applied holds the index of each rule that applied to a pod.
 	applied []int
-	lists   lists[T]
+	part    Part[T]
 }
 
 func (p planner[T]) document(d source.Document) documentResult[T] {
@@ -50,7 +50,10 @@ func (p planner[T]) document(d source.Document) documentResult[T] {
 	})
 	if err != nil {
 		failure := d.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err)
-		result.lists.findings = append(result.lists.findings, failure)
+		if d.File.Found {
+			failure.Message += ". To leave the file out, use --exclude-path."
+		}
+		result.part.Findings = append(result.part.Findings, failure)
 	}
 	return result
 }
@@ -58,10 +61,13 @@ func (p planner[T]) document(d source.Document) documentResult[T] {
 // resources plans each resource in a document, and returns their edits as edits to its root.
 func (p planner[T]) resources(d source.Document, root *yaml.Node) (documentResult[T], []tree.Edit) {
 	resources, findings := p.index.Resources(d, root)
-	result := documentResult[T]{hasResources: len(resources) > 0, lists: lists[T]{findings: findings}}
+	result := documentResult[T]{hasResources: len(resources) > 0, part: Part[T]{Findings: findings}}
 	var edits []tree.Edit
 	for _, r := range resources {
 		plan := p.job.Config.Engine.Plan(r, engine.Options{Steps: p.job.Steps})
+		if p.job.Adjust != nil {
+			plan = p.job.Adjust(plan)
+		}
 		for _, edit := range plan.Edits {
 			edits = append(edits, edit.Below(r.Path))
 		}
@@ -74,22 +80,22 @@ func (p planner[T]) resources(d source.Document, root *yaml.Node) (documentResul
 			}
 			result.applied = append(result.applied, pod.Applied...)
 		}
-		result.lists = result.lists.join(p.readPlan(plan))
+		result.part = result.part.join(p.readPlan(plan))
 	}
 	return result, edits
 }
 
-func (p planner[T]) readPlan(plan engine.Plan) lists[T] {
+func (p planner[T]) readPlan(plan engine.Plan) Part[T] {
 	var (
-		l               lists[T]
+		part            Part[T]
 		ofReader, ofFit finding.List
 	)
 	if p.read != nil {
-		l.values, ofReader = p.read(p.job.Config.Engine, plan)
+		part.Values, ofReader = p.read(p.job.Config.Engine, plan)
 	}
 	if len(p.job.Config.spec.Nodes) > 0 {
-		l.toFit, ofFit = fit.Pods(p.job.Config.Engine, plan)
+		part.ToFit, ofFit = fit.Pods(p.job.Config.Engine, plan)
 	}
-	l.findings = seq.Unique(slices.Concat(plan.Findings, ofReader, ofFit))
-	return l
+	part.Findings = seq.Unique(slices.Concat(plan.Findings, ofReader, ofFit))
+	return part
 }

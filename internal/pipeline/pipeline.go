@@ -30,10 +30,18 @@ func Compile(spec v1alpha1.Spec) *Config {
 	return &Config{engine.New(spec.Rules), spec, catalog.New(&validate.Checker{}, nil, spec.Kinds)}
 }
 
+// Spec returns the spec that the config was compiled from.
+func (c *Config) Spec() v1alpha1.Spec { return c.spec }
+
+// Catalog returns the embedded one, with the spec's kinds.
+func (c *Config) Catalog() *catalog.Catalog { return c.catalog }
+
 // Job is a config, and the documents to apply it to.
 type Job struct {
 	Config    *Config
 	Documents []source.Document
+	// CRDs, if set, are those of an earlier job. They count before any among the documents.
+	CRDs *workload.CRDs
 	// Partial says that the documents are only part of the input, so a rule need not match any.
 	Partial bool
 	// Edit puts the plans' edits into the documents.
@@ -43,7 +51,9 @@ type Job struct {
 	// Steps asks for the Steps of each plan.
 	Steps bool
 	// Progress, if set, is called after each document, by one goroutine at a time.
-	Progress func(done, total int)
+	Progress func(done, total int, what string)
+	// Adjust, if set, may change each plan before it is read. It is called from several goroutines.
+	Adjust func(engine.Plan) engine.Plan
 }
 
 // Result is what a run found. If the findings hold an error, its edits must not be used.
@@ -72,8 +82,12 @@ func Run(job Job) Result {
 
 // Collect runs a job, and returns what read, which may be nil, makes of the plans, in the input's order.
 func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
-	spec := job.Config.spec
-	p := planner[T]{job, workload.NewIndex(spec, job.Config.catalog, job.Documents), read}
+	return Conclude(job, Gather(job, read))
+}
+
+// Gather plans each document of a job.
+func Gather[T any](job Job, read Reader[T]) Pass[T] {
+	p := planner[T]{job, workload.NewIndex(job.Config.spec, job.Config.catalog, job.Documents, job.CRDs), read}
 	total := newTotal[T](job)
 	var mutex sync.Mutex
 	manifest.Each(job.Documents, func(i int) {
@@ -81,23 +95,32 @@ func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if total.add(i, result); job.Progress != nil {
-			job.Progress(total.documents, len(job.Documents))
+			job.Progress(total.documents, len(job.Documents), "documents")
 		}
 	})
-	all := total.ordered()
+	return total.pass(job.Documents)
+}
+
+// Conclude adds the findings that are about a whole run, and applies the config's ignore and strict.
+func Conclude[T any](job Job, pass Pass[T]) ([]T, Result) {
+	spec, result := job.Config.spec, pass.Result
+	var all Part[T]
+	for _, part := range pass.Parts {
+		all = all.join(part)
+	}
 	// After an error, some pods may not have been seen.
-	if !all.findings.Failed() {
+	if !all.Findings.Failed() {
 		for i, rule := range job.Config.Engine.Rules {
-			if !total.applied[i] && !job.Partial {
-				all.findings = append(all.findings, rule.Unmatched())
+			if !pass.Applied[i] && !job.Partial {
+				all.Findings = append(all.Findings, rule.Unmatched())
 			}
 		}
 		if len(spec.Nodes) > 0 {
-			all.findings = append(all.findings, fit.Stranded(all.toFit, spec.Nodes)...)
+			all.Findings = append(all.Findings, fit.Stranded(all.ToFit, spec.Nodes)...)
 		}
 	}
-	total.result.Findings, total.result.empty = withPolicy(spec, all.findings), total.emptyFiles(job.Documents)
-	return all.values, total.result
+	result.Findings = withPolicy(spec, all.Findings)
+	return all.Values, result
 }
 
 // withPolicy applies the config's ignore and strict.

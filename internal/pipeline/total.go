@@ -9,18 +9,29 @@ import (
 	"podplace.dev/podplace/internal/source"
 )
 
-// lists are the parts of a result that keep the input's order.
-type lists[T any] struct {
-	findings finding.List
-	values   []T
-	// toFit are the pods to check against the config's nodes.
-	toFit []fit.Pod
+// A Pass is what the documents of a job gave, before anything is concluded from them all.
+type Pass[T any] struct {
+	// Parts has those that are not empty, in the input's order.
+	Parts []Part[T]
+	// Applied says for each rule whether it applied to any pod.
+	Applied []bool
+	// Result has no findings yet.
+	Result Result
 }
 
-func (l lists[T]) join(more lists[T]) lists[T] {
-	return lists[T]{
-		append(l.findings, more.findings...), append(l.values, more.values...), append(l.toFit, more.toFit...),
-	}
+// A Part is what one document gave.
+type Part[T any] struct {
+	File     *source.File
+	Findings finding.List
+	Values   []T
+	// ToFit are the pods to check against the config's nodes.
+	ToFit []fit.Pod
+}
+
+func (p Part[T]) join(more Part[T]) Part[T] {
+	p.Findings, p.Values = append(p.Findings, more.Findings...), append(p.Values, more.Values...)
+	p.ToFit = append(p.ToFit, more.ToFit...)
+	return p
 }
 
 // total adds up the results of documents, which come in any order.
@@ -31,15 +42,15 @@ type total[T any] struct {
 	applied []bool
 	// hasResources has an entry for each document.
 	hasResources []bool
-	// byDocument holds the lists that are not empty.
-	byDocument map[int]lists[T]
+	// byDocument holds the parts that are not empty.
+	byDocument map[int]Part[T]
 }
 
 func newTotal[T any](job Job) *total[T] {
 	return &total[T]{
 		applied:      make([]bool, len(job.Config.spec.Rules)),
 		hasResources: make([]bool, len(job.Documents)),
-		byDocument:   map[int]lists[T]{},
+		byDocument:   map[int]Part[T]{},
 	}
 }
 
@@ -51,17 +62,20 @@ func (t *total[T]) add(document int, r documentResult[T]) {
 	for _, rule := range r.applied {
 		t.applied[rule] = true
 	}
-	if len(r.lists.findings)+len(r.lists.values)+len(r.lists.toFit) > 0 {
-		t.byDocument[document] = r.lists
+	if len(r.part.Findings)+len(r.part.Values)+len(r.part.ToFit) > 0 {
+		t.byDocument[document] = r.part
 	}
 }
 
-func (t *total[T]) ordered() lists[T] {
-	var all lists[T]
-	for _, document := range slices.Sorted(maps.Keys(t.byDocument)) {
-		all = all.join(t.byDocument[document])
+func (t *total[T]) pass(documents []source.Document) Pass[T] {
+	pass := Pass[T]{Applied: t.applied, Result: t.result}
+	for _, i := range slices.Sorted(maps.Keys(t.byDocument)) {
+		part := t.byDocument[i]
+		part.File = documents[i].File
+		pass.Parts = append(pass.Parts, part)
 	}
-	return all
+	pass.Result.empty = t.emptyFiles(documents)
+	return pass
 }
 
 func (t *total[T]) emptyFiles(documents []source.Document) map[*source.File]bool {

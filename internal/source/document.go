@@ -55,6 +55,9 @@ func (d Document) Locate(line int) finding.Location {
 func Documents(files ...*File) []Document {
 	documents := make([]Document, 0, len(files))
 	for _, f := range files {
+		if f.Unrendered != "" {
+			documents = append(documents, Document{Content: &node{resource: yaml.NewRNode(nil)}, File: f})
+		}
 		parts := f.Stream.Parts()
 		documents = slices.Grow(documents, len(parts))
 		for _, d := range parts {

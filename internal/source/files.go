@@ -10,53 +10,121 @@ import (
 	"podplace.dev/podplace/internal/finding"
 )
 
-// listFiles returns each file at or below paths, once. They are not read yet.
-func listFiles(paths []string) ([]*File, error) {
-	var files []*File
-	seen := map[string]bool{}
-	add := func(path, target string, found bool) {
-		if !seen[target] {
-			seen[target] = true
-			files = append(files, &File{Name: path, Found: found, Target: target})
+// chartFile marks a folder as a Helm chart.
+const chartFile = "Chart.yaml"
+
+// list finds each file at or below paths, once. They are not read yet.
+func (r Reader) list(paths []string) (*Input, error) {
+	in := &Input{byTarget: map[string]*File{}, entered: map[string]bool{}}
+	for _, path := range paths {
+		if path != Stdin && isFolder(path) {
+			in.Folders = append(in.Folders, Resolve(path))
 		}
 	}
-	for _, root := range paths {
-		target := resolve(root)
-		if info, err := os.Stat(root); root == Stdin || err != nil || !info.IsDir() {
-			add(root, target, false)
-			continue
-		}
-		// The walk cleans its paths, and link/.. is not the folder that holds the link.
-		if resolve(filepath.Clean(root)) != target {
-			root = target
-		}
-		// The separator makes the walk enter a root that is a link.
-		start := root + string(filepath.Separator)
-		err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return unreadable(finding.InvalidInput, path, err)
-			case entry.IsDir() && path != start && strings.HasPrefix(entry.Name(), "."):
-				return filepath.SkipDir
-			case !isManifestFile(path, entry):
-			case entry.Type().IsRegular():
-				below, _ := filepath.Rel(root, path)
-				add(path, filepath.Join(target, below), true)
-			default:
-				add(path, resolve(path), true)
+	var err error
+	if in.filter, err = newFilter(r, in.Folders); err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		switch target := Resolve(path); {
+		case path != Stdin && isFolder(path) && ignores(in.filter.flags, target, true):
+			in.passOver(path, excluded)
+		case path != Stdin && isFolder(path):
+			if err := in.walk(path, target); err != nil {
+				return nil, err
 			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+		case path != Stdin && r.Exclude != nil && in.filter.excludes(target):
+			in.passOver(path, excluded)
+		default:
+			in.add(&File{Name: path, Target: target, place: placeOf(path)})
 		}
 	}
-	return files, nil
+	return in, nil
+}
+
+func placeOf(path string) string {
+	folder, name := filepath.Split(path)
+	return filepath.Join(Resolve(folder+"."), name)
+}
+
+func (in *Input) add(f *File) {
+	if known := in.byTarget[f.Target]; known != nil {
+		known.Found = known.Found && f.Found
+		return
+	}
+	in.byTarget[f.Target], in.Files = f, append(in.Files, f)
+}
+
+// walk adds the files below root, which is the folder at target.
+func (in *Input) walk(root, target string) error {
+	// The walk cleans its paths, and link/.. is not the folder that holds the link.
+	if Resolve(filepath.Clean(root)) != target {
+		root = target
+	}
+	// The separator makes the walk enter a root that is a link.
+	start := root + string(filepath.Separator)
+	return filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return unreadable(finding.InvalidInput, path, err)
+		}
+		if !entry.IsDir() && !isManifestFile(path, entry) {
+			return nil
+		}
+		below, _ := filepath.Rel(root, path)
+		absolute := filepath.Join(target, below)
+		skipped, err := in.filter.skips(absolute, entry.IsDir())
+		switch {
+		case err != nil:
+			return err
+		case path == start:
+			in.enter(root, absolute)
+		case entry.IsDir():
+			return in.enterUnless(skipped, path, absolute)
+		case skipped:
+			in.passOver(path, excluded)
+		case entry.Type().IsRegular():
+			in.add(&File{Name: path, Target: absolute, Found: true})
+		default:
+			in.add(&File{Name: path, Target: Resolve(path), Found: true, place: absolute})
+		}
+		return nil
+	})
+}
+
+func (in *Input) enterUnless(skipped bool, path, absolute string) error {
+	switch name := filepath.Base(path); {
+	case name == ".git":
+	case skipped:
+		in.passOver(path, excluded)
+	case strings.HasPrefix(name, "."):
+		in.passOver(path, hidden)
+	case name == "templates" && IsChart(filepath.Dir(absolute)):
+		in.passOver(path, chartTemplates)
+	default:
+		in.enter(path, absolute)
+		return nil
+	}
+	return filepath.SkipDir
+}
+
+func (in *Input) enter(path, absolute string) {
+	in.entered[absolute] = true
+	// A subchart is part of its chart.
+	parent := filepath.Dir(filepath.Dir(absolute))
+	isSubchart := filepath.Base(filepath.Dir(absolute)) == "charts" && in.entered[parent] && IsChart(parent)
+	if file := filepath.Join(absolute, chartFile); IsChart(absolute) && !isSubchart && !in.Excludes(file) {
+		in.add(&File{Name: filepath.Clean(path), Target: file, Found: true, Unrendered: Chart})
+	}
+}
+
+// IsChart reports whether a folder is a Helm chart.
+func IsChart(folder string) bool {
+	return exists(filepath.Join(folder, chartFile))
 }
 
 func isManifestFile(path string, entry fs.DirEntry) bool {
 	extension := strings.ToLower(filepath.Ext(path))
-	if !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) && !isKustomization(path) {
+	if !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) && !IsKustomization(path) {
 		return false
 	}
 	if entry.Type()&fs.ModeSymlink != 0 {
@@ -64,31 +132,4 @@ func isManifestFile(path string, entry fs.DirEntry) bool {
 		return err == nil && info.Mode().IsRegular()
 	}
 	return entry.Type().IsRegular()
-}
-
-// RelativePath returns the file's path past any link and, if it lies below the working folder, from there.
-func (f *File) RelativePath() string {
-	if relative, err := filepath.Rel(resolve("."), f.Target); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return f.Name
-}
-
-// resolve returns the absolute path of the file that path leads to, or path if there is none.
-// Links go before any .. does, those in the working folder's own path too.
-func resolve(path string) string {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil || path == Stdin {
-		return path
-	}
-	if strings.HasPrefix(target, "..") {
-		return filepath.Join(resolve("."), target)
-	}
-	if target, err = filepath.Abs(target); err == nil {
-		target, err = filepath.EvalSymlinks(target)
-	}
-	if err != nil {
-		return path
-	}
-	return target
 }

@@ -17,38 +17,61 @@ type listing struct {
 	root *yaml.Node
 }
 
-func isKustomization(path string) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, filepath.Base(path))
+// kustomizationNames are those that kustomize knows a kustomization's file by.
+var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+
+// IsKustomization reports whether the file at path is one, by its name.
+func IsKustomization(path string) bool {
+	return slices.Contains(kustomizationNames, filepath.Base(path))
 }
 
-// Patches are the files that a kustomization in the input lists as patches.
-type Patches struct {
-	// onDisk goes by a File's Target, and annotated by the paths in a host's annotations.
-	onDisk, annotated map[string]bool
+// KustomizationIn returns the path of a folder's kustomization, or "".
+func KustomizationIn(folder string) string {
+	for _, name := range kustomizationNames {
+		if path := filepath.Join(folder, name); exists(path) && !isFolder(path) {
+			return path
+		}
+	}
+	return ""
 }
 
-// FindPatches reads the kustomizations among the documents.
-func FindPatches(documents []Document) Patches {
-	var onDisk, annotated []listing
+// Role is what a file is to kustomize.
+type Role int
+
+// The roles. Of two that kustomizations give one file, the later one here counts.
+const (
+	Unlisted Role = iota
+	// NamedPatch is a file that nothing lists, but whose name says that it is a patch.
+	NamedPatch
+	Resource
+	Patch
+)
+
+// Roles are those that the kustomizations among a host's resources give, by the paths in its annotations.
+type Roles map[string]Role
+
+// FindRoles reads the kustomizations among the documents.
+func FindRoles(documents []Document) Roles {
+	var listings []listing
 	for _, d := range documents {
 		if !d.mayListPatches() {
 			continue
 		}
 		root, _ := d.Content.Parse() // The run reports a document that does not parse.
-		if d.File.Name != "" {
-			onDisk = append(onDisk, listing{d.File.Name, root})
-		}
 		for o := range manifest.Objects(root, d.List) {
 			file, _ := Annotated(o.Node)
-			annotated = append(annotated, listing{file, o.Node})
+			listings = append(listings, listing{file, o.Node})
 		}
 	}
-	return Patches{listedPatches(onDisk, resolve), listedPatches(annotated, cleanPath)}
+	return listedRoles(listings, cleanPath)
 }
 
-// Has reports whether a resource in d is a patch. annotated is the file that its host says it came from.
-func (p Patches) Has(d Document, annotated string) bool {
-	return p.onDisk[d.File.Target] || annotated != "" && p.annotated[cleanPath(annotated)]
+// Of returns the role of a resource's file. It is in d, and annotated is the file that its host says it came from.
+func (r Roles) Of(d Document, annotated string) Role {
+	if annotated == "" {
+		return d.File.Role
+	}
+	return max(d.File.Role, roleOf(annotated, r[cleanPath(annotated)]))
 }
 
 func cleanPath(path string) string {
@@ -58,28 +81,32 @@ func cleanPath(path string) string {
 // mayListPatches saves parsing the documents that cannot.
 func (d Document) mayListPatches() bool {
 	// The old annotation's name is part of the new one's.
-	annotated := d.Content.Mentions(legacyPath)
-	return isKustomization(d.File.Name) || annotated && d.Content.Mentions("ustomization") ||
-		(annotated || d.File.Name != "") && d.Content.Mentions("Transformer") && d.Content.Mentions("builtin")
+	return d.Content.Mentions(legacyPath) &&
+		(d.Content.Mentions("ustomization") || d.Content.Mentions("Transformer") && d.Content.Mentions("builtin"))
 }
 
-// listedPatches returns the patches of the kustomizations among listings. identify gives each file one name.
-func listedPatches(listings []listing, identify func(path string) string) map[string]bool {
+// listedRoles returns the files that the kustomizations among listings name. identify gives each file one name.
+func listedRoles(listings []listing, identify func(path string) string) Roles {
 	transformers := map[string][]*yaml.Node{}
 	for _, l := range listings {
 		if entries := transformerPatches(l.root); entries != nil {
 			transformers[identify(l.file)] = append(transformers[identify(l.file)], entries...)
 		}
 	}
-	patches := map[string]bool{}
-	for _, l := range listings {
-		if isKustomization(l.file) {
-			for _, entry := range l.patchEntries(transformers, identify) {
-				patches[identify(l.locate(entry))] = true
-			}
+	roles := Roles{}
+	give := func(l listing, entries []*yaml.Node, role Role) {
+		for _, entry := range entries {
+			path := identify(l.locate(entry))
+			roles[path] = max(roles[path], role)
 		}
 	}
-	return patches
+	for _, l := range listings {
+		if IsKustomization(l.file) {
+			give(l, tree.Items(tree.Get(l.root, "resources")), Resource)
+			give(l, l.patchEntries(transformers, identify), Patch)
+		}
+	}
+	return roles
 }
 
 // locate returns the path in one of a kustomization's entries.

@@ -1,18 +1,16 @@
-// Package source finds, reads and writes the files of a run. It gives every
+// Package source finds and reads the files of a run. It gives every
 // host's input one form, and knows which files are kustomize patches.
 package source
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
@@ -31,8 +29,26 @@ type File struct {
 	Found  bool
 	Stream *manifest.Stream
 	// Raw is the text before it was decoded, if that differs and Reader.KeepRaw is set.
-	Raw []byte
+	Raw  []byte
+	Role Role
+	// Unrendered is set if the file stands for manifests that are yet to be rendered. Its Stream is then empty.
+	Unrendered Unrendered
+
+	// place is the absolute path of the link that leads to Target, if there may be one.
+	place string
 }
+
+// Unrendered is a kind of thing that manifests are rendered from.
+type Unrendered string
+
+// A Chart is a folder, and a Template a single file.
+const (
+	Chart    Unrendered = "Chart"
+	Template Unrendered = "Template"
+)
+
+// Size is the length of the file's text.
+func (f *File) Size() int { return len(f.Stream.Text) }
 
 // Reader reads files. Its errors are of type finding.List.
 type Reader struct {
@@ -40,31 +56,42 @@ type Reader struct {
 	// MaxMiB limits each file.
 	MaxMiB  uint32
 	KeepRaw bool
+	// Exclude has patterns, in gitignore syntax, of the paths that are not to be read.
+	Exclude []string
 }
 
-// Manifests returns the files at or below paths.
-func (r Reader) Manifests(paths []string) ([]*File, error) {
-	files, err := listFiles(paths)
+// load reads a file of the input.
+func (r Reader) load(f *File) (err error) {
+	if f.Unrendered != "" {
+		f.Stream = manifest.Split(f.Name, nil)
+		return nil
+	}
+	var raw bytes.Buffer
+	copyTo := io.Discard
+	if r.KeepRaw {
+		copyTo = &raw
+	}
+	if f.Stream, err = r.read(f.Name, finding.InvalidInput, copyTo); err != nil {
+		return err
+	}
+	if f.Name = f.Stream.Name; r.KeepRaw && !bytes.Equal(raw.Bytes(), f.Stream.Text) {
+		f.Raw = raw.Bytes()
+	}
+	return nil
+}
+
+// Text returns that of a file which is not in the input. Its errors are those of package os.
+func (r Reader) Text(path string) ([]byte, error) {
+	// Opening a pipe could wait for ever.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, cmp.Or(err, fmt.Errorf("%s is not a regular file", path))
+	}
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range files {
-		var raw bytes.Buffer
-		copyTo := io.Discard
-		if r.KeepRaw {
-			copyTo = &raw
-		}
-		if f.Stream, err = r.read(f.Name, finding.InvalidInput, copyTo); err != nil {
-			return nil, err
-		}
-		if f.Name = f.Stream.Name; raw.Len() != len(f.Stream.Text) {
-			f.Raw = raw.Bytes()
-		}
-	}
-	// Many tools keep JSON with comments, which is not ours to complain about.
-	return slices.DeleteFunc(files, func(f *File) bool {
-		return f.Found && strings.EqualFold(filepath.Ext(f.Name), ".json") && !bytes.Contains(f.Stream.Text, []byte(`"kind"`))
-	}), nil
+	defer func() { _ = file.Close() }()
+	return manifest.Read(file, int64(r.MaxMiB)<<20)
 }
 
 // Stream returns the file at path, or standard input. A failure has the given code.

@@ -30,12 +30,14 @@ type Subject struct {
 	PlacementUnknown bool
 	// NamespaceUnknown says that the pods may be in any namespace, and PodsUnknown that they may be of any kind.
 	NamespaceUnknown, PodsUnknown bool
+	// NothingKnown says that the pods may meet any condition.
+	NothingKnown bool
 }
 
 // cannotTell reports whether the subject does not show what a condition asks about.
 func (s *Subject) cannotTell(c Condition) bool {
-	return s.PodsUnknown && !c.spec.ofResource || s.PlacementUnknown && c.Field == requiresLabelField ||
-		s.NamespaceUnknown && c.Field == namespaceField
+	return s.NothingKnown || s.PodsUnknown && !c.spec.ofResource ||
+		s.PlacementUnknown && c.Field == requiresLabelField || s.NamespaceUnknown && c.Field == namespaceField
 }
 
 // A Target is the conditions that a pod must all meet.

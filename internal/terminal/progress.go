@@ -23,13 +23,13 @@ func NewProgress(w io.Writer) *Progress {
 }
 
 // Update shows the count, if the run has taken a while.
-func (p *Progress) Update(done, total int) {
+func (p *Progress) Update(done, total int, what string) {
 	if p.terminal == nil {
 		return
 	}
 	if now := time.Now(); now.After(p.due) {
 		p.due, p.shown = now.Add(100*time.Millisecond), true
-		_, _ = fmt.Fprintf(p.terminal, "\r%d of %d documents", done, total)
+		_, _ = fmt.Fprintf(p.terminal, "\r%d of %d %s\x1b[K", done, total, what)
 	}
 }
 

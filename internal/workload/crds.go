@@ -9,9 +9,10 @@ import (
 	"podplace.dev/podplace/internal/source"
 )
 
-// crdIndex finds the input's CRD for a kind. As CRDs are large, it parses a
+// CRDs finds the input's CRD for a kind. As CRDs are large, it parses a
 // document only when it is asked about a kind that the document may define.
-type crdIndex struct {
+type CRDs struct {
+	earlier *CRDs
 	byGroup func() map[string][]crdDocument
 	// found caches the answers, by group and kind.
 	found sync.Map
@@ -22,8 +23,9 @@ type crdDocument struct {
 	crds    func() []*catalog.CRD
 }
 
-func newCRDIndex(documents []source.Document) *crdIndex {
-	return &crdIndex{byGroup: sync.OnceValue(func() map[string][]crdDocument {
+// NewCRDs returns those among the documents. earlier, which may be nil, are asked first.
+func NewCRDs(documents []source.Document, earlier *CRDs) *CRDs {
+	return &CRDs{earlier: earlier, byGroup: sync.OnceValue(func() map[string][]crdDocument {
 		index := map[string][]crdDocument{}
 		for _, d := range documents {
 			if !d.Content.Mentions(catalog.CRDKind) {
@@ -42,7 +44,10 @@ func newCRDIndex(documents []source.Document) *crdIndex {
 }
 
 // find returns nil if there is no CRD. Of several it returns the last, which is in force once the input is applied.
-func (x *crdIndex) find(group, kind string) *catalog.CRD {
+func (x *CRDs) find(group, kind string) *catalog.CRD {
+	if x.earlier != nil && x.earlier.find(group, kind) != nil {
+		return x.earlier.find(group, kind)
+	}
 	key := [2]string{group, kind}
 	if crd, ok := x.found.Load(key); ok {
 		return crd.(*catalog.CRD)

@@ -25,23 +25,26 @@ type Index struct {
 	defaultNamespace string
 	infer            bool
 	documents        []source.Document
-	patches          source.Patches
-	crds             *crdIndex
+	roles            source.Roles
+	crds             *CRDs
 	// byKind caches a function that returns the input's resources of a kind, by group and kind.
 	byKind sync.Map
 }
 
 // NewIndex returns the index of a run. It may be used from several goroutines.
-func NewIndex(spec v1alpha1.Spec, kinds *catalog.Catalog, documents []source.Document) *Index {
+func NewIndex(spec v1alpha1.Spec, kinds *catalog.Catalog, documents []source.Document, earlier *CRDs) *Index {
 	return &Index{
 		catalog: kinds, defaultNamespace: spec.DefaultNamespace, infer: spec.Infer,
-		documents: documents, patches: source.FindPatches(documents), crds: newCRDIndex(documents),
+		documents: documents, roles: source.FindRoles(documents), crds: NewCRDs(documents, earlier),
 	}
 }
 
 // Resources returns the resources in a document, whose tree is root, and what is wrong with its outline.
 // Lists and Templates are among them, with no pods of their own.
 func (x *Index) Resources(d source.Document, root *yaml.Node) ([]*Resource, finding.List) {
+	if d.File.Unrendered != "" {
+		return []*Resource{x.unrendered(d)}, nil
+	}
 	var (
 		resources []*Resource
 		findings  finding.List
@@ -84,7 +87,8 @@ func (x *Index) newResource(d source.Document, o manifest.Object) *Resource {
 		r.readAnnotations(parent)
 		r.InTemplate = r.InTemplate || manifest.IsTemplate(parent)
 	}
-	r.InPatch = x.patches.Has(d, r.annotatedFile)
+	role := x.roles.Of(d, r.annotatedFile)
+	r.InPatch, r.namedPatch = role == source.Patch, role == source.NamedPatch
 	return r
 }
 

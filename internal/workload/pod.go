@@ -66,8 +66,7 @@ func (p *Pod) read(body *yaml.Node, owners map[string]*Pod) {
 	r, in, c := p.Resource, &p.Instance, p.Instance.Component
 	p.Traits = placement.Traits{PerNode: c.PerNode, KeepsEmptyAffinity: c.KeepEmptyAffinity}
 	p.Names = slices.DeleteFunc([]string{c.Name, in.Name}, func(name string) bool { return name == "" })
-	p.IsPatch = r.InPatch ||
-		r.Entry.Builtin && c.PodSpec != "" && in.Problem == nil && tree.IsEmpty(tree.Get(in.Node, "containers"))
+	p.IsPatch = r.InPatch || p.looksLikePatch() != ""
 	if in.DefaultsUntil == nil || !tree.Has(body, in.DefaultsUntil) {
 		p.Defaults = placement.FromValues(c.Defaults)
 	}
@@ -148,7 +147,25 @@ func (p *Pod) SkipReason() string {
 	if reason := p.Resource.SkipReason(); reason != "" || !p.IsPatch {
 		return reason
 	}
-	return "the pod spec has no containers, so this looks like a patch"
+	return p.looksLikePatch() + ", so this looks like a patch"
+}
+
+// looksLikePatch says what shows that a built-in workload is only part of one, or is empty.
+func (p *Pod) looksLikePatch() string {
+	r, in := p.Resource, &p.Instance
+	containers := tree.Get(in.Node, "containers")
+	hasNoImage := func(container *yaml.Node) bool { return tree.Get(container, "image") == nil }
+	switch {
+	case !r.Entry.Builtin || in.Component.PodSpec == "" || in.Problem != nil:
+		return ""
+	case tree.IsEmpty(containers):
+		return "the pod spec has no containers"
+	case r.namedPatch && slices.ContainsFunc(tree.Items(containers), hasNoImage):
+		return "the file's name says patch and a container has no image"
+	case r.namedPatch && r.Group == "apps" && tree.Get(r.Node, "spec", "selector") == nil:
+		return "the file's name says patch and the workload has no selector"
+	}
+	return ""
 }
 
 // Locate returns the location of the field at path in the resource's body.

@@ -51,6 +51,8 @@ type Resource struct {
 	metadata *yaml.Node
 	name     string
 	index    *Index
+	// namedPatch says that nothing lists the resource's file, but that its name calls it a patch.
+	namedPatch bool
 	// isParent says that the resource was read only because another inherits from it.
 	isParent bool
 	// annotatedFile and annotatedIndex are where a host says that the resource came from.
@@ -104,6 +106,9 @@ func (r *Resource) Locate(path tree.Path) finding.Location {
 	at.Resource, at.Field = r.ID, path.String()
 	return at
 }
+
+// File returns the file that the resource was read from.
+func (r *Resource) File() *source.File { return r.document.File }
 
 // Controller returns the owner that would revert an edit, or "".
 func (r *Resource) Controller() string {

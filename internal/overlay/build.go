@@ -1,0 +1,144 @@
+package overlay
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/source"
+)
+
+// Built is one resource of a build.
+type Built struct {
+	// Node still has the annotations in which kustomize notes its original name and namespace, as a function sees it.
+	Node *yaml.RNode
+	// Origin is the path of the file that it came from, or "" if it was generated.
+	Origin string
+}
+
+const (
+	previousNames = "internal.config.kubernetes.io/previousNames"
+	// keptAnnotations is the key under which the last transformer saves those that kustomize then removes.
+	keptAnnotations = "podplaceAnnotations"
+	keepAnnotations = `{"apiVersion": "builtin", "kind": "PatchTransformer", "metadata": {"name": "podplace"},
+"target": {"annotationSelector": "` + previousNames + `"},
+"patch": "[{\"op\": \"copy\", \"from\": \"/metadata/annotations\", \"path\": \"/` + keptAnnotations + `\"}]"}`
+)
+
+// Build returns what kustomize makes of an overlay, with or without the edits to the input.
+// kustomize has global state, so builds must not overlap.
+// The CRDs from the input may come without their schemas.
+func (t *Tree) Build(o *Overlay, edited bool) ([]Built, error) {
+	if len(o.Obstacles) > 0 {
+		return nil, fmt.Errorf("%s %s", o.Obstacles[0].File, o.Obstacles[0].What)
+	}
+	built, err := t.build(o, view{edited: edited, brief: true})
+	// A patch may need a schema.
+	if err != nil {
+		return t.build(o, view{edited: edited})
+	}
+	return built, nil
+}
+
+// A view says how a build sees the input's files: with their edits, and without their CRDs' schemas.
+type view struct{ edited, brief bool }
+
+type viewedFile struct {
+	file   *source.File
+	edited bool
+}
+
+func (t *Tree) build(o *Overlay, v view) (built []Built, err error) {
+	defer isolate()()
+	// kustomize panics on some bad input.
+	defer func() {
+		if cause := recover(); cause != nil {
+			built, err = nil, fmt.Errorf("%v", cause)
+		}
+	}()
+	top := source.Resolve(source.KustomizationIn(o.folder))
+	k := t.parsed[top]
+	k.Transformers = append(slices.Clip(k.Transformers), keepAnnotations)
+	k.BuildMetadata = append(slices.Clip(k.BuildMetadata), types.OriginAnnotations)
+	topText, err := json.Marshal(k)
+	if err != nil {
+		return nil, err
+	}
+	// Flux lets a kustomization list files outside its folder.
+	options := krusty.MakeDefaultOptions()
+	options.LoadRestrictions = types.LoadRestrictionsNone
+	files := readOnly{filesys.MakeFsOnDisk(), func(path string) ([]byte, error) {
+		if path == top {
+			return topText, nil
+		}
+		return t.serve(path, v)
+	}}
+	resources, err := krusty.MakeKustomizer(options).Run(files, o.folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range resources.Resources() {
+		b, err := o.newBuilt(r)
+		if err != nil {
+			return nil, err
+		}
+		built = append(built, b)
+	}
+	return built, nil
+}
+
+// serve returns the text that a build gets for a file.
+func (t *Tree) serve(path string, v view) ([]byte, error) {
+	if _, checked := t.parsed[path]; source.IsKustomization(path) && !checked {
+		return nil, fmt.Errorf("%s was not checked for remote entries", path)
+	}
+	f := t.input.File(path)
+	if f == nil || f.Unrendered != "" {
+		return t.text(path)
+	}
+	text, key := f.Stream.Text, viewedFile{f, v.edited && f.Stream.Changed()}
+	if key.edited {
+		text = f.Stream.Bytes()
+	}
+	if !v.brief {
+		return text, nil
+	}
+	if t.brief[key] == nil {
+		t.brief[key] = withoutSchemas(text)
+	}
+	return t.brief[key], nil
+}
+
+func (o *Overlay) newBuilt(r *resource.Resource) (Built, error) {
+	b := Built{Node: &r.RNode}
+	origin, err := r.GetOrigin()
+	if err != nil {
+		return b, err
+	}
+	if origin != nil && origin.Path != "" {
+		b.Origin = source.Resolve(filepath.Join(o.folder, origin.Path))
+	}
+	kept, err := b.Node.Pipe(yaml.Clear(keptAnnotations))
+	if err != nil || kept == nil {
+		return b, err
+	}
+	return b, b.Node.SetMapField(kept, "metadata", "annotations")
+}
+
+// Cause returns the end of a build's error, where kustomize says what went wrong.
+func Cause(err error) string {
+	const maxLength = 240
+	text := []rune(strings.Join(strings.Fields(err.Error()), " "))
+	if len(text) > maxLength {
+		text = append([]rune("…"), text[len(text)-maxLength:]...)
+	}
+	return strings.ReplaceAll(string(text), source.Resolve(".")+string(filepath.Separator), "")
+}

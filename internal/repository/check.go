@@ -1,0 +1,85 @@
+package repository
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/overlay"
+	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/source"
+)
+
+// check builds an overlay from the edited files, and returns its pods and what is wrong with them.
+// If it cannot be built, ok is false and the pass holds at most the finding that says so.
+func (r run[T]) check(o *overlay.Overlay) (pass pipeline.Pass[T], ok bool) {
+	if len(o.Obstacles) > 0 {
+		return r.only(o, r.notBuilt(o, r.describeObstacle(o))), false
+	}
+	after, err := r.tree.Build(o, true)
+	if err != nil {
+		if r.isEdited(o) {
+			if _, before := r.tree.Build(o, false); before == nil {
+				return r.only(o, breaksBuild(o, err)), false
+			}
+		}
+		return r.only(o, r.notBuilt(o, "kustomize fails on it: "+overlay.Cause(err))), false
+	}
+	deployed := &deployment{resources: map[finding.Resource]engine.Plan{}}
+	pass = r.gather(o, after, func(plan engine.Plan, origin string) engine.Plan {
+		return deployed.add(r.asDeployed(o, plan, origin))
+	})
+	if !r.isEdited(o) || !r.job.AsBuilt && !deployed.unschedulable {
+		return pass, true
+	}
+	// Only a build of the files as they were shows what the rules changed.
+	if before, err := r.tree.Build(o, false); err == nil {
+		pass = r.gather(o, before, func(plan engine.Plan, _ string) engine.Plan { return deployed.after(plan) })
+	}
+	return pass, true
+}
+
+func (r run[T]) only(o *overlay.Overlay, findings finding.List) pipeline.Pass[T] {
+	return pipeline.Pass[T]{Parts: []pipeline.Part[T]{{File: o.File, Findings: findings}}}
+}
+
+func (r run[T]) isEdited(o *overlay.Overlay) bool {
+	for path := range o.Resources {
+		if f := r.job.Input.File(path); f != nil && f.Stream.Changed() {
+			return true
+		}
+	}
+	return false
+}
+
+// gather plans the resources of a build, but for those from excluded files. It drops what the files' run has said.
+func (r run[T]) gather(
+	o *overlay.Overlay, built []overlay.Built, adjust func(plan engine.Plan, origin string) engine.Plan,
+) pipeline.Pass[T] {
+	job, origins := r.job.Pipeline, map[*source.File]string{}
+	job.Edit, job.Progress, job.Documents, job.CRDs = false, nil, nil, r.crds
+	for _, b := range built {
+		if b.Origin != "" && r.job.Input.File(b.Origin) == nil && r.job.Input.Excludes(b.Origin) {
+			continue
+		}
+		d := source.NodeDocuments([]*yaml.RNode{b.Node})[0]
+		d.File = &source.File{Name: o.File.Name, Target: o.File.Target}
+		job.Documents, origins[d.File] = append(job.Documents, d), b.Origin
+	}
+	job.Adjust = func(plan engine.Plan) engine.Plan {
+		return adjust(r.gitOps.withoutReached(plan), origins[plan.Resource.File()])
+	}
+	read := r.read
+	if !r.job.AsBuilt {
+		read = nil
+	}
+	pass := pipeline.Gather(job, read)
+	for i, part := range pass.Parts {
+		pass.Parts[i].Findings = slices.DeleteFunc(part.Findings, func(f finding.Finding) bool {
+			return r.reported[keyOf(f, origins[part.File])]
+		})
+	}
+	return pass
+}

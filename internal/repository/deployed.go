@@ -1,0 +1,100 @@
+package repository
+
+import (
+	"slices"
+	"sync"
+
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/overlay"
+	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/seq"
+	"podplace.dev/podplace/internal/workload"
+)
+
+// asDeployed turns the plan for a built resource, which nothing will carry out, into one that changes nothing.
+// What it would have changed is a warning.
+func (r run[T]) asDeployed(o *overlay.Overlay, plan engine.Plan, origin string) engine.Plan {
+	plan.Findings = slices.DeleteFunc(slices.Clone(plan.Findings), func(f finding.Finding) bool {
+		return slices.Contains(aboutAnEdit, f.Code)
+	})
+	plan.Pods = slices.Clone(plan.Pods)
+	for i, p := range plan.Pods {
+		if len(p.Applied) > 0 && !p.After.Equivalent(p.Pod.Placement) {
+			warning := r.lacksEdit(o, p, origin)
+			plan.Findings, p.Findings = append(plan.Findings, warning), append(slices.Clip(p.Findings), warning)
+		}
+		p.After, p.Final = p.Pod.Placement, p.Pod
+		plan.Pods[i] = withoutLostChanges(p)
+	}
+	plan.Edits = nil
+	return plan
+}
+
+// withoutLostChanges corrects the steps of a pod that comes out of the build as it would without the rules.
+func withoutLostChanges(p engine.PodPlan) engine.PodPlan {
+	if !p.After.Equivalent(p.Pod.Placement) {
+		return p
+	}
+	p.Steps = slices.Clone(p.Steps)
+	for i, step := range p.Steps {
+		if step.Outcome != engine.Changed {
+			continue
+		}
+		for _, f := range placement.Fields {
+			if slices.ContainsFunc(step.Changes, func(d engine.Difference) bool { return !d.After.Same(f, d.Before) }) {
+				step.Unwritten = seq.Unique(append(slices.Clip(step.Unwritten), f))
+			}
+		}
+		step.Outcome, step.Changes = engine.Unchanged, nil
+		p.Steps[i] = step
+	}
+	return p
+}
+
+// aboutAnEdit are the codes that would describe an edit which is not made.
+var aboutAnEdit = []finding.Code{
+	finding.OwnedResource, finding.TermsAbsorbed, finding.PerNodeNarrowed, finding.ReplacesDefaults,
+}
+
+// A deployment holds the plans for the build of the edited files.
+type deployment struct {
+	mutex     sync.Mutex
+	resources map[finding.Resource]engine.Plan
+	// unschedulable says that some pod can match no node.
+	unschedulable bool
+}
+
+func (d *deployment) add(plan engine.Plan) engine.Plan {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.resources[plan.Resource.ID] = plan
+	d.unschedulable = d.unschedulable || slices.ContainsFunc(plan.Pods, func(p engine.PodPlan) bool {
+		return !p.After.Satisfiable()
+	})
+	return plan
+}
+
+// after returns the plan for a resource of the unedited build, with the outcome that the edited one has.
+func (d *deployment) after(plan engine.Plan) engine.Plan {
+	deployed := d.resources[plan.Resource.ID]
+	plan.Edits, plan.Findings, plan.Pods = nil, slices.Clone(deployed.Findings), slices.Clone(plan.Pods)
+	for i, p := range plan.Pods {
+		at := slices.IndexFunc(deployed.Pods, func(other engine.PodPlan) bool { return isSame(p.Pod, other.Pod) })
+		if at < 0 {
+			continue
+		}
+		outcome := deployed.Pods[at]
+		p.After, p.Final, p.Findings, p.Invalid = outcome.After, outcome.Final, outcome.Findings, outcome.Invalid
+		if p.Pod.Placement.Satisfiable() && !p.After.Satisfiable() {
+			failure := unschedulable(p)
+			plan.Findings, p.Findings = append(plan.Findings, failure), append(slices.Clip(p.Findings), failure)
+		}
+		plan.Pods[i] = withoutLostChanges(p)
+	}
+	return plan
+}
+
+func isSame(a, b *workload.Pod) bool {
+	return a.Instance.Name == b.Instance.Name && slices.Equal(a.Instance.Root, b.Instance.Root)
+}

@@ -1,0 +1,88 @@
+package repository
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/overlay"
+	"podplace.dev/podplace/internal/placement"
+)
+
+func locate(o *overlay.Overlay) finding.Location {
+	return finding.Location{File: o.File.Name, Resource: finding.Resource{Kind: "Kustomization"}}
+}
+
+func (r run[T]) describeObstacle(o *overlay.Overlay) string {
+	obstacle := cmp.Or(r.obstacleThatMatters(o), &o.Obstacles[0])
+	if obstacle.File == o.File.Target {
+		return "it " + obstacle.What
+	}
+	return r.job.Input.Name(obstacle.File) + " " + obstacle.What
+}
+
+// notBuilt returns the warning for an overlay that is judged by its files, unless a build would show no more.
+func (r run[T]) notBuilt(o *overlay.Overlay, why string) finding.List {
+	if !r.differsFromFiles(o) {
+		return nil
+	}
+	return finding.List{locate(o).Finding(finding.NotBuilt,
+		"%s, so only its files were read. Pipe kustomize build to podplace to see all its pods, "+
+			"then leave this kustomization out with --exclude-path.", why)}
+}
+
+func breaksBuild(o *overlay.Overlay, err error) finding.List {
+	return finding.List{locate(o).Finding(finding.BreaksBuild,
+		"this builds now, but not with the edits: %s. Change the patch, or exclude the resource that it patches.",
+		overlay.Cause(err))}
+}
+
+func unschedulable(p engine.PodPlan) finding.Finding {
+	return p.Pod.Location().Finding(finding.Unschedulable,
+		"with the edits, no node can match this overlay's pod: %s. Change its patch, or exclude this workload.",
+		p.After.Contradiction())
+}
+
+// lacksEdit returns the warning for a built pod that the rules would still change. origin is its resource's file.
+func (r run[T]) lacksEdit(o *overlay.Overlay, p engine.PodPlan, origin string) finding.Finding {
+	input, at := r.job.Input, p.Pod.Location()
+	if at.Field = ""; origin != "" && input.File(origin) == nil {
+		return at.Finding(finding.Unreached, "this comes from %s, which is not in the input, so it was not edited. "+
+			"Pass %s too.", input.Name(origin), filepath.Dir(input.Name(origin)))
+	}
+	var fields []string
+	for _, f := range placement.Fields {
+		if !p.After.Same(f, p.Pod.Placement) {
+			fields = append(fields, f.String())
+		}
+	}
+	cause, remedy := "the overlay gives it a name, namespace or label that its file lacks", "Target it as its file has it"
+	if files := r.suspects(o, p.Pod.Resource.ID.Kind); files != "" {
+		cause, remedy = "see "+files, "Make the change there too"
+	}
+	return at.Finding(finding.Overridden,
+		"as this overlay builds it, the rules would still change its %s: %s. %s, or run podplace as its transformer.",
+		strings.Join(fields, " and "), cause, remedy)
+}
+
+// suspects names the files of an overlay that could place pods of a kind, those that name the kind first.
+func (r run[T]) suspects(o *overlay.Overlay, kind string) string {
+	const maxNamed = 3
+	var named, others []string
+	for _, path := range slices.Sorted(maps.Keys(o.Placing)) {
+		if f := r.job.Input.File(path); f != nil && strings.Contains(string(f.Stream.Text), kind) {
+			named = append(named, f.Name)
+		} else {
+			others = append(others, r.job.Input.Name(path))
+		}
+	}
+	if named = append(named, others...); len(named) > maxNamed {
+		named = append(named[:maxNamed], fmt.Sprintf("%d more", len(named)-maxNamed))
+	}
+	return strings.Join(named, ", ")
+}

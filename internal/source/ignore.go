@@ -1,0 +1,136 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"podplace.dev/podplace/internal/finding"
+)
+
+// ignoreFile is kpt's list of the paths in a folder that are not to be read.
+const ignoreFile = ".krmignore"
+
+// A pattern is a line in gitignore syntax.
+type pattern struct {
+	glob                 string
+	negated, foldersOnly bool
+}
+
+func parsePattern(line string) pattern {
+	var p pattern
+	line, p.negated = strings.CutPrefix(line, "!")
+	line, p.foldersOnly = strings.CutSuffix(line, "/")
+	if p.glob = strings.TrimPrefix(strings.TrimPrefix(line, "./"), "/"); !strings.Contains(line, "/") {
+		p.glob = "**/" + line
+	}
+	// To git, a/** is what is in a, but not a itself. Something in it may then be let in again.
+	if strings.HasSuffix(p.glob, "/**") {
+		p.glob += "/*"
+	}
+	return p
+}
+
+// An ignoreList is patterns, and the folder that they start from.
+type ignoreList struct {
+	folder   string
+	patterns []pattern
+}
+
+// ignores reports whether the lists leave out a path, whose folder they do not. The last pattern that matches decides.
+func ignores(lists []ignoreList, path string, isFolder bool) bool {
+	for _, list := range slices.Backward(lists) {
+		below, err := filepath.Rel(list.folder, path)
+		if err != nil || below == "." {
+			continue
+		}
+		for _, p := range slices.Backward(list.patterns) {
+			// As for git, a bad pattern matches nothing.
+			if matched, _ := doublestar.Match(p.glob, filepath.ToSlash(below)); matched && (isFolder || !p.foldersOnly) {
+				return !p.negated
+			}
+		}
+	}
+	return false
+}
+
+// A filter knows the paths that the user has left out. It takes absolute paths.
+type filter struct {
+	reader Reader
+	// flags has the patterns of Reader.Exclude, from the working folder and from each folder that is an argument.
+	flags []ignoreList
+	// byFolder caches the ignore files that count in each folder, outermost first.
+	byFolder map[string][]ignoreList
+}
+
+func newFilter(r Reader, folders []string) (*filter, error) {
+	f := &filter{reader: r, byFolder: map[string][]ignoreList{}}
+	here := Resolve(".")
+	var patterns []pattern
+	for _, text := range r.Exclude {
+		if filepath.IsAbs(text) {
+			below, _ := filepath.Rel(here, Resolve(text))
+			text = "/" + below
+		}
+		p := parsePattern(filepath.ToSlash(text))
+		if text == "" || !doublestar.ValidatePattern(p.glob) {
+			at := finding.Location{Field: "--exclude-path"}
+			return nil, finding.List{at.Finding(finding.InvalidConfig, "%q is not a glob; write one such as 'test/**'", text)}
+		}
+		patterns = append(patterns, p)
+	}
+	for _, folder := range append(slices.Clip(folders), here) {
+		f.flags = append(f.flags, ignoreList{folder, patterns})
+	}
+	return f, nil
+}
+
+// skips reports whether a path is left out, given that its folder is not.
+func (f *filter) skips(path string, isFolder bool) (bool, error) {
+	lists, err := f.listsIn(filepath.Dir(path))
+	return ignores(f.flags, path, isFolder) || ignores(lists, path, isFolder), err
+}
+
+// excludes reports whether a flag leaves out a file, or a folder above it.
+func (f *filter) excludes(file string) bool {
+	for folder := range FoldersAbove(file) {
+		if ignores(f.flags, folder, true) {
+			return true
+		}
+	}
+	return ignores(f.flags, file, false)
+}
+
+func (f *filter) listsIn(folder string) ([]ignoreList, error) {
+	lists, known := f.byFolder[folder]
+	if known {
+		return lists, nil
+	}
+	if !isTop(folder) {
+		var err error
+		if lists, err = f.listsIn(filepath.Dir(folder)); err != nil {
+			return nil, err
+		}
+	}
+	path := filepath.Join(folder, ignoreFile)
+	text, err := f.reader.Text(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		return nil, unreadable(finding.InvalidInput, path, fmt.Errorf("%s: %w", ignoreFile, err))
+	}
+	list := ignoreList{folder: folder}
+	for line := range strings.Lines(string(text)) {
+		if line = strings.TrimRight(line, " \t\r\n"); line != "" && line[0] != '#' {
+			list.patterns = append(list.patterns, parsePattern(line))
+		}
+	}
+	if list.patterns != nil {
+		lists = append(slices.Clip(lists), list)
+	}
+	f.byFolder[folder] = lists
+	return lists, nil
+}

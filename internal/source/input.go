@@ -1,0 +1,150 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"podplace.dev/podplace/internal/manifest"
+)
+
+// Input is the files of a run, and what was left out of them.
+type Input struct {
+	Files []*File
+	// Folders are the arguments that are folders, as absolute paths.
+	Folders []string
+
+	byTarget map[string]*File
+	// entered holds each folder whose files were read.
+	entered    map[string]bool
+	filter     *filter
+	passedOver map[reason][]string
+}
+
+// A reason is why a path was passed over.
+type reason string
+
+const (
+	chartTemplates reason = "charts' templates"
+	excluded       reason = "excluded paths"
+	hidden         reason = "hidden folders"
+	notManifests   reason = "files that are no manifests and do not parse"
+	templates      reason = "unrendered templates"
+)
+
+// Manifests returns the files at or below paths.
+func (r Reader) Manifests(paths []string) (*Input, error) {
+	in, err := r.list(paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range in.Files {
+		if err := r.load(f); err != nil {
+			return nil, err
+		}
+	}
+	in.dropWhatDoesNotParse()
+	markPatches(r, in)
+	return in, nil
+}
+
+// dropWhatDoesNotParse leaves out the files in folders that are not to be blamed for that.
+func (in *Input) dropWhatDoesNotParse() {
+	reasons := make([]reason, len(in.Files))
+	manifest.Each(in.Files, func(i int) { reasons[i] = whyNotParsed(in.Files[i]) })
+	var kept []*File
+	for i, f := range in.Files {
+		if reasons[i] != "" {
+			in.passOver(f.Name, reasons[i])
+		}
+		switch reasons[i] {
+		case notManifests:
+			delete(in.byTarget, f.Target)
+			continue
+		case templates:
+			f.Unrendered, f.Stream, f.Raw = Template, manifest.Split(f.Name, nil), nil
+		}
+		kept = append(kept, f)
+	}
+	in.Files = kept
+}
+
+// whyNotParsed returns "" for a file that parses, and for a broken manifest, which the run reports.
+func whyNotParsed(f *File) reason {
+	names := func(key string) bool {
+		return slices.ContainsFunc(f.Stream.Documents, func(d *manifest.Document) bool { return d.HasKey(key) })
+	}
+	isManifest := IsKustomization(f.Name) || names("apiVersion") && names("kind")
+	if !f.Found || isManifest && !bytes.Contains(f.Stream.Text, []byte("{{")) && !bytes.Contains(f.Stream.Text, []byte("{%")) {
+		return ""
+	}
+	for _, d := range f.Stream.Parts() {
+		// The run does not parse a CRD either.
+		if isManifest && (d.IsKind("CustomResourceDefinition") || !d.Mentions("{{") && !d.Mentions("{%")) {
+			continue
+		}
+		_, err := d.Parse()
+		if bad, ok := errors.AsType[*manifest.Error](err); ok && !isManifest {
+			return notManifests
+		} else if ok && bad.Template {
+			return templates
+		}
+	}
+	return ""
+}
+
+func (in *Input) passOver(path string, why reason) {
+	if in.passedOver == nil {
+		in.passedOver = map[reason][]string{}
+	}
+	in.passedOver[why] = append(in.passedOver[why], path)
+}
+
+// PassedOver lists, briefly, the paths that were not read. It is "" if there are none.
+func (in *Input) PassedOver() string {
+	const maxNamed = 3
+	var parts []string
+	for _, why := range slices.Sorted(maps.Keys(in.passedOver)) {
+		paths := in.passedOver[why]
+		if len(paths) > maxNamed {
+			paths = append(paths[:maxNamed:maxNamed], fmt.Sprintf("%d more", len(paths)-maxNamed))
+		}
+		parts = append(parts, fmt.Sprintf("%s (%s)", why, strings.Join(paths, ", ")))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// File returns the input's file at an absolute path with no links, or nil.
+func (in *Input) File(target string) *File { return in.byTarget[target] }
+
+// Entered reports whether the files of the folder at such a path were read.
+func (in *Input) Entered(folder string) bool { return in.entered[folder] }
+
+// Excludes reports whether the user has left out the file at such a path, or a folder above it.
+func (in *Input) Excludes(target string) bool {
+	// An ignore file that cannot be read leaves nothing out.
+	skipped, _ := in.filter.skips(target, false)
+	for folder := range FoldersAbove(target) {
+		// A folder that is named as an argument is read.
+		if skipped || in.entered[folder] {
+			break
+		}
+		skipped, _ = in.filter.skips(folder, true)
+	}
+	return skipped
+}
+
+// Name returns an absolute path as the user would write it.
+func (in *Input) Name(target string) string {
+	if f := in.byTarget[target]; f != nil {
+		return f.Name
+	}
+	if relative, err := filepath.Rel(Resolve("."), target); err == nil {
+		return relative
+	}
+	return target
+}

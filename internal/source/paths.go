@@ -1,0 +1,66 @@
+package source
+
+import (
+	"cmp"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Resolve returns the absolute path of the file that path leads to, or path if there is none.
+// Links go before any .. does, those in the working folder's own path too.
+func Resolve(path string) string {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil || path == Stdin {
+		return path
+	}
+	if strings.HasPrefix(target, "..") {
+		return filepath.Join(Resolve("."), target)
+	}
+	if target, err = filepath.Abs(target); err == nil {
+		target, err = filepath.EvalSymlinks(target)
+	}
+	if err != nil {
+		return path
+	}
+	return target
+}
+
+// RelativePath returns the file's path past any link and, if it lies below the working folder, from there.
+func (f *File) RelativePath() string {
+	if relative, err := filepath.Rel(Resolve("."), f.Target); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return f.Name
+}
+
+// Folder returns the absolute path of the folder in which the file was found or named.
+func (f *File) Folder() string {
+	return filepath.Dir(cmp.Or(f.place, f.Target))
+}
+
+// FoldersAbove iterates over those that hold an absolute path, from its own up to the top of its repository.
+func FoldersAbove(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		folder := filepath.Dir(path)
+		for yield(folder) && !isTop(folder) {
+			folder = filepath.Dir(folder)
+		}
+	}
+}
+
+// isTop reports whether a folder is the top of a git repository, or of the file system.
+func isTop(folder string) bool {
+	return filepath.Dir(folder) == folder || exists(filepath.Join(folder, ".git"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
