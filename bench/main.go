@@ -129,13 +129,15 @@ func (b bench) speed() {
 
 func (b bench) startUp() {
 	const unknown = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {size: 1}}\n"
-	m := b.compare(b.rewrite(b.save("one.yaml", stream(documents(1)))), b.rewrite(b.save("unknown.yaml", []byte(unknown))))
+	known := b.rewrite(b.save("one.yaml", stream(documents(1))))
+	m := b.compare(known, b.rewrite(b.save("unknown.yaml", []byte(unknown))))
 	checkOutput("podplace", m[0], taint, 1)
 	checkOutput("podplace", m[1], "kind: Widget", 1)
 	ratio := m[1].time.Seconds() / m[0].time.Seconds()
 	fmt.Printf("\nStart-up, with one Deployment: %s; the goal is 25 ms, %s.\n",
 		milliseconds(m[0].time), verdict(m[0].time < 25*time.Millisecond))
-	fmt.Printf("With one resource of an unknown kind: %.1f× that; the goal is 1.5×, %s.\n\n", ratio, verdict(ratio < 1.5))
+	fmt.Printf("With one resource of an unknown kind: %.1f× that; the goal is 1.5×, %s.\n\n",
+		ratio, verdict(ratio < 1.5))
 }
 
 func (b bench) growth() {

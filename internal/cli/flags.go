@@ -37,7 +37,8 @@ func addRuleFlags(cmd *cobra.Command) *ruleFlags {
 			flag.NoOptDefVal = strconv.FormatBool(true)
 		}
 	}
-	flags.StringArrayVar(&f.excludedPaths, "exclude-path", nil, "do not read the paths that match `GLOB`, as in .gitignore")
+	flags.StringArrayVar(&f.excludedPaths, "exclude-path", nil,
+		"do not read the paths that match `GLOB`, as in .gitignore")
 	f.results.addTo(cmd)
 	complete(cmd, "preset", config.PresetNames()...)
 	complete(cmd, "ignore", finding.Strings(finding.Warnings)...)

@@ -112,8 +112,8 @@ func (e *Engine) appliesTo(s target.Subject) bool {
 	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Applies() })
 }
 
-// excludes reports whether any rule names a pod among its exclusions.
-func (e *Engine) excludes(pod *workload.Pod) bool {
+// Excludes reports whether any rule names a pod among its exclusions.
+func (e *Engine) Excludes(pod *workload.Pod) bool {
 	s := pod.Subject(pod.Placement)
 	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Excluded })
 }

@@ -17,7 +17,8 @@ func noNamespace(r *workload.Resource, c *change) finding.Finding {
 
 func patchSkipped(pod *workload.Pod) finding.Finding {
 	return pod.Resource.Locate(nil).Finding(finding.PatchSkipped,
-		"%s. It was left alone, because a list in a patch replaces the base's. Edit the base, or the built output.",
+		"%s. It was left alone, because a list in a patch replaces the base's. Edit the base or the built output, "+
+			"then exclude the patch.",
 		pod.SkipReason())
 }
 

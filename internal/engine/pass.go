@@ -37,7 +37,8 @@ func (e *Engine) planBody(r *workload.Resource, body *yaml.Node, options Options
 		if plan.Pods[i].Invalid = p.Pod.InvalidFields(edited); len(p.Applied) > 0 {
 			warnings = append(warnings, plan.Pods[i].Invalid...)
 		}
-		plan.Pods[i].Findings, plan.Findings = seq.Unique(slices.Concat(p.Findings, warnings)), append(plan.Findings, warnings...)
+		plan.Pods[i].Findings = seq.Unique(slices.Concat(p.Findings, warnings))
+		plan.Findings = append(plan.Findings, warnings...)
 	}
 	return plan
 }

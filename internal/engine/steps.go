@@ -32,6 +32,8 @@ type Step struct {
 	Changes []Difference
 	// Unwritten are the fields that the rule would change, but that cannot hold the change.
 	Unwritten []placement.Field
+	// Lost says that the rule would change a pod of an overlay's build, but that no edit to a file gets there.
+	Lost bool
 	// Warnings has the code of each warning about the rule and the pod.
 	Warnings []finding.Code
 }

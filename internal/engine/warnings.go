@@ -39,7 +39,8 @@ func warnAbout(pod *workload.Pod, a application, changed bool) finding.List {
 	if a.outcome.Narrowed && changed && !a.specific {
 		findings = append(findings, pod.Location().Finding(finding.PerNodeNarrowed,
 			"%s takes this per-node pod off some nodes. If that is meant, target it by kind or name. "+
-				"If not, use --exclude-per-node (exclude: [{perNode: true}] in a config).", title))
+				"If not, use --exclude-per-node (exclude: [{perNode: true}] in a config), and add its tolerations separately.",
+			title))
 	}
 	if a.outcome.NotRelaxed {
 		findings = append(findings, pod.Location().Finding(finding.PerNodeSkipped,
@@ -138,7 +139,7 @@ func warnIfStillTolerated(pod *workload.Pod, a application, w write) finding.Lis
 // warnIfShared reports a component that changes although no rule applies to it.
 func (e *Engine) warnIfShared(p PodPlan) finding.List {
 	// What another resource hands down is meant for the pods that inherit from it, unless the user has set them apart.
-	if len(p.Applied) > 0 || p.Pod.Parents != nil && !p.Pod.Resource.Skipped && !e.excludes(p.Pod) {
+	if len(p.Applied) > 0 || p.Pod.Parents != nil && !p.Pod.Resource.Skipped && !e.Excludes(p.Pod) {
 		return nil
 	}
 	var findings finding.List

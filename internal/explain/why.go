@@ -24,6 +24,9 @@ func why(s engine.Step, fromFlags bool) string {
 		}
 		return "the rule targets the pod, but it is skipped"
 	}
+	if s.Lost {
+		return "its change does not reach the overlay's build"
+	}
 	var reasons []string
 	for _, change := range s.Changes {
 		reasons = append(reasons, Changes(change.Before, change.After)...)

@@ -76,3 +76,12 @@ func distance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// FirstFew lists a few names, and counts the rest.
+func FirstFew(names []string) string {
+	const few = 3
+	if len(names) <= few {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/source"
@@ -54,7 +53,7 @@ func Write(files []*source.File, say func(string)) error {
 	}
 	if len(readOnly) > 0 {
 		notes = append(notes, fmt.Sprintf("Rewrote %s, keeping the mode: %s.",
-			finding.Count(len(readOnly), "read-only file"), firstFew(readOnly)))
+			finding.Count(len(readOnly), "read-only file"), finding.FirstFew(readOnly)))
 	}
 	return nil
 }
@@ -70,13 +69,4 @@ func foldersOf(files []*source.File) []string {
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders)
-}
-
-// firstFew lists a few names, and counts the rest.
-func firstFew(names []string) string {
-	const few = 3
-	if len(names) <= few {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 }

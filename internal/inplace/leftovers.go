@@ -30,7 +30,7 @@ func removeLeftovers(folders []string) (notes []string) {
 	note := func(verb string, paths []string) {
 		if len(paths) > 0 {
 			notes = append(notes, fmt.Sprintf("%s %s that an earlier run left behind: %s.",
-				verb, finding.Count(len(paths), "temporary file"), firstFew(paths)))
+				verb, finding.Count(len(paths), "temporary file"), finding.FirstFew(paths)))
 		}
 	}
 	note("Removed", removed)

@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
+
+	"podplace.dev/podplace/internal/finding"
 )
 
 // writers is how many files are written at once, since syncing one waits for the disk.
@@ -49,7 +51,7 @@ func commitAll(interrupted context.Context, changes []*change) error {
 		}
 		if kept := undoAll(changes[:i]); len(kept) > 0 {
 			return fmt.Errorf("cannot write %s, and could not take back the changes to %s: %w",
-				c.name, firstFew(kept), err)
+				c.name, finding.FirstFew(kept), err)
 		}
 		return notWritten(c, err)
 	}

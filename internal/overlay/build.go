@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/tree"
 )
 
 // Built is one resource of a build.
@@ -22,6 +23,8 @@ type Built struct {
 	Node *yaml.RNode
 	// Origin is the path of the file that it came from, or "" if it was generated.
 	Origin string
+	// OriginalName is the one that it has there.
+	OriginalName string
 }
 
 const (
@@ -66,7 +69,9 @@ func (t *Tree) build(o *Overlay, v view) (built []Built, err error) {
 	}()
 	top := source.Resolve(source.KustomizationIn(o.folder))
 	k := t.parsed[top]
-	k.Transformers = append(slices.Clip(k.Transformers), keepAnnotations)
+	transformers, isFunction := k.Transformers, func(entry string) bool { return o.functions[entry] != nil }
+	k.Transformers = slices.DeleteFunc(slices.Clone(transformers), isFunction)
+	k.Transformers = append(k.Transformers, keepAnnotations)
 	k.BuildMetadata = append(slices.Clip(k.BuildMetadata), types.OriginAnnotations)
 	topText, err := json.Marshal(k)
 	if err != nil {
@@ -92,13 +97,16 @@ func (t *Tree) build(o *Overlay, v view) (built []Built, err error) {
 		}
 		built = append(built, b)
 	}
-	return built, nil
+	return built, o.runFunctions(transformers, built)
 }
 
 // serve returns the text that a build gets for a file.
 func (t *Tree) serve(path string, v view) ([]byte, error) {
 	if _, checked := t.parsed[path]; source.IsKustomization(path) && !checked {
 		return nil, fmt.Errorf("%s was not checked for remote entries", path)
+	}
+	if t.blank[path] {
+		return nil, nil
 	}
 	f := t.input.File(path)
 	if f == nil || f.Unrendered != "" {
@@ -118,7 +126,7 @@ func (t *Tree) serve(path string, v view) ([]byte, error) {
 }
 
 func (o *Overlay) newBuilt(r *resource.Resource) (Built, error) {
-	b := Built{Node: &r.RNode}
+	b := Built{Node: &r.RNode, OriginalName: r.GetName()}
 	origin, err := r.GetOrigin()
 	if err != nil {
 		return b, err
@@ -130,6 +138,7 @@ func (o *Overlay) newBuilt(r *resource.Resource) (Built, error) {
 	if err != nil || kept == nil {
 		return b, err
 	}
+	b.OriginalName, _, _ = strings.Cut(tree.Text(tree.Get(kept.YNode(), previousNames)), ",")
 	return b, b.Node.SetMapField(kept, "metadata", "annotations")
 }
 

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
 )
 
@@ -19,31 +20,28 @@ type Overlay struct {
 	Resources, Patches map[string]bool
 	// Placing holds the files with patches or generators that could change where pods run.
 	Placing map[string]bool
-	// Renames says that it changes names, namespaces, labels or annotations, which targets look at.
-	Renames bool
+	// Sources holds the files that ConfigMaps are generated from, by their key there.
+	Sources map[string]string
+	// Transforms says that it does more than list resources, and Renames that it sets names, namespaces or labels.
+	Transforms, Renames bool
 	// Obstacles are why it cannot be built.
 	Obstacles []Obstacle
 
 	folder      string
 	isComponent bool
+	// functions are the configs of podplace's own function, by their entry in its transformers.
+	functions map[string]*manifest.Stream
+	// complete says that all of its entries have been read.
+	complete bool
 }
 
 // An Obstacle is something in a kustomization that takes the network, a program, or a file that is not there.
 type Obstacle struct {
 	// File is the kustomization, and What a phrase that follows its name.
 	File, What string
-	Effect     Effect
+	// HidesPods says that it could add or move pods.
+	HidesPods bool
 }
-
-// Effect is what an obstacle could do to a build's pods.
-type Effect int
-
-// The effects. RunsRules is that of podplace's own function.
-const (
-	None Effect = iota
-	RunsRules
-	Any
-)
 
 // Tree holds the kustomizations that an input leads to.
 type Tree struct {
@@ -53,8 +51,10 @@ type Tree struct {
 	// byFolder holds each kustomization that was read, and included those that another one lists.
 	byFolder map[string]*Overlay
 	included map[string]bool
-	// parsed holds the text of each kustomization's file, as kustomize reads it.
+	// parsed holds each kustomization's file as kustomize reads it, unless it has a remote entry.
 	parsed map[string]types.Kustomization
+	// blank holds the configs of generators that a build does without.
+	blank map[string]bool
 	// texts caches the files that are not in the input.
 	texts map[string][]byte
 	// brief caches the input's files without their schemas.
@@ -66,20 +66,22 @@ func Read(input *source.Input, reader source.Reader, kinds *catalog.Catalog) *Tr
 	t := &Tree{
 		input: input, reader: reader, catalog: kinds, byFolder: map[string]*Overlay{}, included: map[string]bool{},
 		parsed: map[string]types.Kustomization{}, texts: map[string][]byte{}, brief: map[viewedFile][]byte{},
+		blank: map[string]bool{},
 	}
-	for _, f := range input.Files {
-		if source.IsKustomization(f.Name) && f.Unrendered == "" {
+	for _, f := range input.Kustomizations {
+		if f.Unrendered == "" {
 			t.read(f.Folder()).File = f
 		}
 	}
 	return t
 }
 
-// TopLevel returns the kustomizations in the input that no other includes. A Component is never one.
-func (t *Tree) TopLevel() []*Overlay {
+// TopLevel returns the kustomizations in the input that no other includes, and those whose
+// folder is applied by itself. A Component is never one.
+func (t *Tree) TopLevel(isApplied func(folder string) bool) []*Overlay {
 	var top []*Overlay
 	for _, folder := range slices.Sorted(maps.Keys(t.byFolder)) {
-		if o := t.byFolder[folder]; o.File != nil && !o.isComponent && !t.included[folder] {
+		if o := t.byFolder[folder]; o.File != nil && !o.isComponent && (!t.included[folder] || isApplied(folder)) {
 			top = append(top, o)
 		}
 	}
@@ -94,8 +96,14 @@ func (o *Overlay) include(other *Overlay) {
 	maps.Copy(o.Resources, other.Resources)
 	maps.Copy(o.Patches, other.Patches)
 	maps.Copy(o.Placing, other.Placing)
-	o.Renames = o.Renames || other.Renames
-	for _, obstacle := range other.Obstacles {
+	maps.Copy(o.Sources, other.Sources)
+	o.Transforms, o.Renames = o.Transforms || other.Transforms, o.Renames || other.Renames
+	obstacles := other.Obstacles
+	// A build can run the function only at its end.
+	if len(other.functions) > 0 {
+		obstacles = append(slices.Clip(obstacles), Obstacle{File: other.folder, What: "runs podplace as a plugin"})
+	}
+	for _, obstacle := range obstacles {
 		if !slices.Contains(o.Obstacles, obstacle) {
 			o.Obstacles = append(o.Obstacles, obstacle)
 		}

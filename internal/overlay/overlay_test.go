@@ -58,11 +58,13 @@ func TestNoBuildUsesTheNetworkOrAProgram(t *testing.T) {
 			`replacements: [{path: "URL/a.yaml"}]}']`,
 		"helmCharts: [{name: a, repo: URL}]",
 		"generators: [plugin.yaml]",
+		"{resources: [../loop], generators: [URL/team/repo]}",
 	} {
 		t.Run(kustomization, func(t *testing.T) {
 			tree := treeOf(t, map[string]string{
 				"top/kustomization.yaml":  strings.ReplaceAll(kustomization, "URL", server.URL),
 				"base/kustomization.yaml": "resources: [" + server.URL + "/team/repo]",
+				"loop/kustomization.yaml": "resources: [../top]",
 				"top/plugin.yaml": "{apiVersion: example.com/v1, kind: A, metadata: {name: a, annotations: " +
 					"{config.kubernetes.io/function: 'exec: {path: git}'}}}",
 				"top/git@localhost/team/repo/kustomization.yaml": "resources: []",
@@ -71,6 +73,9 @@ func TestNoBuildUsesTheNetworkOrAProgram(t *testing.T) {
 			t.Setenv("PATH", source.Resolve("bin"))
 			if _, err := tree.Build(tree.At(source.Resolve("top")), false); err == nil {
 				t.Error("it was built")
+			}
+			if loop := tree.At(source.Resolve("loop")); loop != nil && loop.Obstacles == nil {
+				t.Error("a kustomization that includes it has no obstacle")
 			}
 			if _, err := os.Stat("bin/ran"); err == nil || requests.Load() > 0 {
 				t.Errorf("a program ran, or %d requests were made", requests.Load())
@@ -85,7 +90,7 @@ func TestAKustomizationThatIncludesItselfFails(t *testing.T) {
 		"a/kustomization.yaml":   "resources: [../b]",
 		"b/kustomization.yaml":   "resources: [../a]",
 	})
-	if _, err := tree.Build(tree.TopLevel()[0], false); err == nil || !strings.Contains(err.Error(), "cycle") {
+	if _, err := tree.Build(tree.At(source.Resolve("top")), false); err == nil || !strings.Contains(err.Error(), "includes itself") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -104,7 +109,7 @@ spec: {versions: [{schema: {openAPIV3Schema: {type: string}}}]}
 		tree := treeOf(t, map[string]string{
 			"top/kustomization.yaml": "resources: [crd.yaml]\npatches: [" + patches + "]", "top/crd.yaml": crd,
 		})
-		built, err := tree.Build(tree.TopLevel()[0], false)
+		built, err := tree.Build(tree.At(source.Resolve("top")), false)
 		if must(t, err); !strings.Contains(built[0].Node.MustString(), want) {
 			t.Errorf("got:\n%s", built[0].Node.MustString())
 		}

@@ -45,7 +45,10 @@ func (t *Tree) couldPlace(patch *yaml.Node, group, version, kind, name string) b
 	}
 	// A list in a custom resource is replaced whole, and any of its keys may switch a component on.
 	custom := (entry == nil || !entry.Builtin) && t.hasPods(group, version, kind, name)
-	return placementWord().MatchString(manifest.Flow(patch)) || slices.ContainsFunc(replaced(patch), func(path []string) bool {
+	if placementWord().MatchString(manifest.Flow(patch)) {
+		return true
+	}
+	return slices.ContainsFunc(replaced(patch), func(path []string) bool {
 		isMetadata := len(path) > 0 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, path[0])
 		return custom && !isMetadata || entry != nil && holdsPodSpec(path)
 	})

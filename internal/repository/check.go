@@ -16,7 +16,7 @@ import (
 // If it cannot be built, ok is false and the pass holds at most the finding that says so.
 func (r run[T]) check(o *overlay.Overlay) (pass pipeline.Pass[T], ok bool) {
 	if len(o.Obstacles) > 0 {
-		return r.only(o, r.notBuilt(o, r.describeObstacle(o))), false
+		return r.only(o, r.notBuilt(o, r.describeObstacles(o))), false
 	}
 	after, err := r.tree.Build(o, true)
 	if err != nil {
@@ -27,11 +27,11 @@ func (r run[T]) check(o *overlay.Overlay) (pass pipeline.Pass[T], ok bool) {
 		}
 		return r.only(o, r.notBuilt(o, "kustomize fails on it: "+overlay.Cause(err))), false
 	}
-	deployed := &deployment{resources: map[finding.Resource]engine.Plan{}}
+	deployed := &deployment{engine: r.job.Pipeline.Config.Engine, resources: map[finding.Resource]engine.Plan{}}
 	pass = r.gather(o, after, func(plan engine.Plan, origin string) engine.Plan {
 		return deployed.add(r.asDeployed(o, plan, origin))
 	})
-	if !r.isEdited(o) || !r.job.AsBuilt && !deployed.unschedulable {
+	if !r.isEdited(o) || !r.job.AsBuilt && !deployed.inDoubt {
 		return pass, true
 	}
 	// Only a build of the files as they were shows what the rules changed.
@@ -46,19 +46,17 @@ func (r run[T]) only(o *overlay.Overlay, findings finding.List) pipeline.Pass[T]
 }
 
 func (r run[T]) isEdited(o *overlay.Overlay) bool {
-	for path := range o.Resources {
-		if f := r.job.Input.File(path); f != nil && f.Stream.Changed() {
-			return true
-		}
-	}
-	return false
+	return hasResource(o, func(path string) bool {
+		f := r.job.Input.File(path)
+		return f != nil && f.Stream.Changed()
+	})
 }
 
 // gather plans the resources of a build, but for those from excluded files. It drops what the files' run has said.
 func (r run[T]) gather(
 	o *overlay.Overlay, built []overlay.Built, adjust func(plan engine.Plan, origin string) engine.Plan,
 ) pipeline.Pass[T] {
-	job, origins := r.job.Pipeline, map[*source.File]string{}
+	job, origins := r.job.Pipeline, map[*source.File]overlay.Built{}
 	job.Edit, job.Progress, job.Documents, job.CRDs = false, nil, nil, r.crds
 	for _, b := range built {
 		if b.Origin != "" && r.job.Input.File(b.Origin) == nil && r.job.Input.Excludes(b.Origin) {
@@ -66,10 +64,10 @@ func (r run[T]) gather(
 		}
 		d := source.NodeDocuments([]*yaml.RNode{b.Node})[0]
 		d.File = &source.File{Name: o.File.Name, Target: o.File.Target}
-		job.Documents, origins[d.File] = append(job.Documents, d), b.Origin
+		job.Documents, origins[d.File] = append(job.Documents, d), b
 	}
 	job.Adjust = func(plan engine.Plan) engine.Plan {
-		return adjust(r.gitOps.withoutReached(plan), origins[plan.Resource.File()])
+		return adjust(r.withoutGenerated(o, r.gitOps.withoutReached(plan)), origins[plan.Resource.File()].Origin)
 	}
 	read := r.read
 	if !r.job.AsBuilt {
@@ -78,8 +76,22 @@ func (r run[T]) gather(
 	pass := pipeline.Gather(job, read)
 	for i, part := range pass.Parts {
 		pass.Parts[i].Findings = slices.DeleteFunc(part.Findings, func(f finding.Finding) bool {
-			return r.reported[keyOf(f, origins[part.File])]
+			from := origins[part.File]
+			return r.reported[keyOf(f, from.Origin, from.OriginalName)]
 		})
 	}
 	return pass
+}
+
+// withoutGenerated drops unreached for the manifests in a ConfigMap that the run has read in their own files.
+func (r run[T]) withoutGenerated(o *overlay.Overlay, plan engine.Plan) engine.Plan {
+	plan.Unreached = slices.DeleteFunc(plan.Unreached, func(u engine.UnreachedPlan) bool {
+		keys := u.Pods.Subject.Components
+		isRead := plan.Resource.ID.Kind == "ConfigMap" && len(keys) == 1 && r.seen.hasPodsIn(o.Sources[keys[0]])
+		if isRead {
+			plan.Findings = slices.DeleteFunc(plan.Findings, func(f finding.Finding) bool { return f == u.Pods.Finding() })
+		}
+		return isRead
+	})
+	return plan
 }

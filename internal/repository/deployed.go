@@ -7,8 +7,6 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/overlay"
-	"podplace.dev/podplace/internal/placement"
-	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/workload"
 )
 
@@ -41,12 +39,7 @@ func withoutLostChanges(p engine.PodPlan) engine.PodPlan {
 		if step.Outcome != engine.Changed {
 			continue
 		}
-		for _, f := range placement.Fields {
-			if slices.ContainsFunc(step.Changes, func(d engine.Difference) bool { return !d.After.Same(f, d.Before) }) {
-				step.Unwritten = seq.Unique(append(slices.Clip(step.Unwritten), f))
-			}
-		}
-		step.Outcome, step.Changes = engine.Unchanged, nil
+		step.Outcome, step.Changes, step.Lost = engine.Unchanged, nil, true
 		p.Steps[i] = step
 	}
 	return p
@@ -59,18 +52,19 @@ var aboutAnEdit = []finding.Code{
 
 // A deployment holds the plans for the build of the edited files.
 type deployment struct {
+	engine    *engine.Engine
 	mutex     sync.Mutex
 	resources map[finding.Resource]engine.Plan
-	// unschedulable says that some pod can match no node.
-	unschedulable bool
+	// inDoubt says that some pod can match no node, or is excluded, so that an edit to it would be wrong.
+	inDoubt bool
 }
 
 func (d *deployment) add(plan engine.Plan) engine.Plan {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	d.resources[plan.Resource.ID] = plan
-	d.unschedulable = d.unschedulable || slices.ContainsFunc(plan.Pods, func(p engine.PodPlan) bool {
-		return !p.After.Satisfiable()
+	d.inDoubt = d.inDoubt || slices.ContainsFunc(plan.Pods, func(p engine.PodPlan) bool {
+		return !p.After.Satisfiable() || d.engine.Excludes(p.Pod)
 	})
 	return plan
 }
@@ -84,12 +78,17 @@ func (d *deployment) after(plan engine.Plan) engine.Plan {
 		if at < 0 {
 			continue
 		}
-		outcome := deployed.Pods[at]
+		outcome, wanted := deployed.Pods[at], p.After
 		p.After, p.Final, p.Findings, p.Invalid = outcome.After, outcome.Final, outcome.Findings, outcome.Invalid
-		if p.Pod.Placement.Satisfiable() && !p.After.Satisfiable() {
-			failure := unschedulable(p)
-			plan.Findings, p.Findings = append(plan.Findings, failure), append(slices.Clip(p.Findings), failure)
+		var harm finding.List
+		switch {
+		case p.After.Equivalent(p.Pod.Placement):
+		case p.Pod.Placement.Satisfiable() && !p.After.Satisfiable():
+			harm = finding.List{unschedulable(p)}
+		case !p.After.Equivalent(wanted) && !p.Findings.Has(finding.Overridden) && d.engine.Excludes(p.Pod):
+			harm = finding.List{editedThoughExcluded(p)}
 		}
+		plan.Findings, p.Findings = append(plan.Findings, harm...), slices.Concat(p.Findings, harm)
 		plan.Pods[i] = withoutLostChanges(p)
 	}
 	return plan

@@ -25,10 +25,19 @@ type gitOps struct {
 	// fluxSources returns the URLs of the input's GitRepositories, by name.
 	fluxSources func() map[string][]string
 	remotes     *remotes
+	// applied holds the folders that they are known to apply.
+	applied *sync.Map
 }
 
 func newGitOps(input *source.Input, kustomizations *overlay.Tree) gitOps {
-	return gitOps{input, kustomizations, sync.OnceValue(func() map[string][]string { return gitRepositories(input) }), &remotes{}}
+	sources := sync.OnceValue(func() map[string][]string { return gitRepositories(input) })
+	return gitOps{input, kustomizations, sources, &remotes{}, &sync.Map{}}
+}
+
+// applies reports whether any resource that withoutReached has seen applies a folder.
+func (g gitOps) applies(folder string) bool {
+	_, ok := g.applied.Load(folder)
+	return ok
 }
 
 func gitRepositories(input *source.Input) map[string][]string {
@@ -52,7 +61,9 @@ func text(n *yaml.Node, keys ...string) string { return tree.Text(tree.Get(n, ke
 func (g gitOps) withoutReached(plan engine.Plan) engine.Plan {
 	if len(plan.Unreached) > 0 && len(g.input.Folders) > 0 && g.isReached(plan.Resource) {
 		plan.Unreached = nil
-		plan.Findings = slices.DeleteFunc(plan.Findings, func(f finding.Finding) bool { return f.Code == finding.Unreached })
+		plan.Findings = slices.DeleteFunc(plan.Findings, func(f finding.Finding) bool {
+			return f.Code == finding.Unreached
+		})
 	}
 	return plan
 }
@@ -82,7 +93,7 @@ func (g gitOps) isFluxSource(file string, ref *yaml.Node) bool {
 		!slices.ContainsFunc(urls, func(url string) bool { return !g.remotes.has(file, url) })
 }
 
-// isArgoSource reports whether a source is a folder of plain manifests or a kustomization, in the repository that holds file.
+// isArgoSource reports whether a source is a plain folder or a kustomization in the repository that holds file.
 func (g gitOps) isArgoSource(file string, s *yaml.Node) bool {
 	for _, key := range []string{"chart", "helm", "plugin"} {
 		if !tree.IsNull(tree.Get(s, key)) {
@@ -98,6 +109,10 @@ func (g gitOps) isArgoSource(file string, s *yaml.Node) bool {
 func (g gitOps) appliesAsRead(file, path string, options *yaml.Node) bool {
 	folder := g.folder(file, path)
 	if folder == "" || source.IsChart(folder) || hasJsonnet(folder) {
+		return false
+	}
+	g.applied.Store(folder, true)
+	if tree.Get(options, "patchesStrategicMerge") != nil || tree.Get(options, "patchesJson6902") != nil {
 		return false
 	}
 	for _, patch := range tree.Items(tree.Get(options, "patches")) {
@@ -123,7 +138,7 @@ func hasJsonnet(folder string) bool {
 // Outside a git repository, the path may start at any folder above the file.
 func (g gitOps) folder(file, path string) string {
 	tops := slices.Collect(source.FoldersAbove(file))
-	if top := tops[len(tops)-1]; gitFolder(top) != "" {
+	if top := source.RepositoryTop(filepath.Dir(file)); top != "" {
 		tops = []string{top}
 	}
 	for _, top := range tops {

@@ -1,10 +1,7 @@
 package repository
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,23 +9,28 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/source"
 )
 
 func locate(o *overlay.Overlay) finding.Location {
 	return finding.Location{File: o.File.Name, Resource: finding.Resource{Kind: "Kustomization"}}
 }
 
-func (r run[T]) describeObstacle(o *overlay.Overlay) string {
-	obstacle := cmp.Or(r.obstacleThatMatters(o), &o.Obstacles[0])
-	if obstacle.File == o.File.Target {
-		return "it " + obstacle.What
+func (r run[T]) describeObstacles(o *overlay.Overlay) string {
+	var phrases []string
+	for _, obstacle := range o.Obstacles {
+		subject := r.job.Input.Name(obstacle.File)
+		if obstacle.File == o.File.Target {
+			subject = "it"
+		}
+		phrases = append(phrases, subject+" "+obstacle.What)
 	}
-	return r.job.Input.Name(obstacle.File) + " " + obstacle.What
+	return finding.FirstFew(phrases)
 }
 
 // notBuilt returns the warning for an overlay that is judged by its files, unless a build would show no more.
 func (r run[T]) notBuilt(o *overlay.Overlay, why string) finding.List {
-	if !r.differsFromFiles(o) {
+	if !r.isInDoubt(o) {
 		return nil
 	}
 	return finding.List{locate(o).Finding(finding.NotBuilt,
@@ -52,8 +54,8 @@ func unschedulable(p engine.PodPlan) finding.Finding {
 func (r run[T]) lacksEdit(o *overlay.Overlay, p engine.PodPlan, origin string) finding.Finding {
 	input, at := r.job.Input, p.Pod.Location()
 	if at.Field = ""; origin != "" && input.File(origin) == nil {
-		return at.Finding(finding.Unreached, "this comes from %s, which is not in the input, so it was not edited. "+
-			"Pass %s too.", input.Name(origin), filepath.Dir(input.Name(origin)))
+		return at.Finding(finding.Unreached,
+			"this comes from %s, which is not in the input, so it was not edited. Pass that too.", input.Name(origin))
 	}
 	var fields []string
 	for _, f := range placement.Fields {
@@ -61,18 +63,28 @@ func (r run[T]) lacksEdit(o *overlay.Overlay, p engine.PodPlan, origin string) f
 			fields = append(fields, f.String())
 		}
 	}
-	cause, remedy := "the overlay gives it a name, namespace or label that its file lacks", "Target it as its file has it"
-	if files := r.suspects(o, p.Pod.Resource.ID.Kind); files != "" {
-		cause, remedy = "see "+files, "Make the change there too"
+	remedy := "Make the change in the overlay too"
+	if files := r.suspects(o, p.Pod.Resource.ID.Kind); origin != "" && input.File(origin).Role == source.Patch {
+		remedy = input.Name(origin) + " is also listed as a patch, and was left alone. Edit it by hand"
+	} else if files != "" {
+		remedy = "Make the change in " + files + " too"
+	}
+	if picksByName(r.spec().Rules) {
+		remedy += ", target it by the name, namespace and labels in its file"
 	}
 	return at.Finding(finding.Overridden,
-		"as this overlay builds it, the rules would still change its %s: %s. %s, or run podplace as its transformer.",
-		strings.Join(fields, " and "), cause, remedy)
+		"as this overlay builds it, the rules would still change its %s. %s, or run podplace as the overlay's transformer.",
+		strings.Join(fields, " and "), remedy)
+}
+
+func editedThoughExcluded(p engine.PodPlan) finding.Finding {
+	return p.Pod.Location().Finding(finding.Overridden,
+		"a rule excludes this pod as the overlay builds it, but not as its file has it, so it gets the edit. "+
+			"Exclude it by the name, namespace or labels in its file.")
 }
 
 // suspects names the files of an overlay that could place pods of a kind, those that name the kind first.
 func (r run[T]) suspects(o *overlay.Overlay, kind string) string {
-	const maxNamed = 3
 	var named, others []string
 	for _, path := range slices.Sorted(maps.Keys(o.Placing)) {
 		if f := r.job.Input.File(path); f != nil && strings.Contains(string(f.Stream.Text), kind) {
@@ -81,8 +93,5 @@ func (r run[T]) suspects(o *overlay.Overlay, kind string) string {
 			others = append(others, r.job.Input.Name(path))
 		}
 	}
-	if named = append(named, others...); len(named) > maxNamed {
-		named = append(named[:maxNamed], fmt.Sprintf("%d more", len(named)-maxNamed))
-	}
-	return strings.Join(named, ", ")
+	return finding.FirstFew(append(named, others...))
 }

@@ -19,8 +19,10 @@ type remotes struct {
 
 // has reports whether url is a remote of the repository that holds file.
 func (r *remotes) has(file, url string) bool {
-	folders := slices.Collect(source.FoldersAbove(file))
-	top := folders[len(folders)-1]
+	top := source.RepositoryTop(filepath.Dir(file))
+	if top == "" {
+		return false
+	}
 	urls, known := r.byTop.Load(top)
 	if !known {
 		urls, _ = r.byTop.LoadOrStore(top, readRemotes(top))
@@ -29,11 +31,7 @@ func (r *remotes) has(file, url string) bool {
 }
 
 func readRemotes(top string) []string {
-	folder := gitFolder(top)
-	if folder == "" {
-		return nil
-	}
-	config, _ := os.ReadFile(filepath.Join(folder, "config")) // With none, no source is this repository.
+	config, _ := os.ReadFile(filepath.Join(gitFolder(top), "config")) // With none, no source is this repository.
 	var urls []string
 	inRemote := false
 	for line := range strings.Lines(string(config)) {
@@ -46,13 +44,10 @@ func readRemotes(top string) []string {
 	return urls
 }
 
-// gitFolder returns the one that holds the config of the repository at top, or "".
+// gitFolder returns the one that holds the config of the repository at top.
 // In a worktree or a submodule, .git is a file that leads there.
 func gitFolder(top string) string {
 	folder := filepath.Join(top, ".git")
-	if _, err := os.Stat(folder); err != nil {
-		return ""
-	}
 	follow := func(from, file, prefix string) {
 		if link, err := os.ReadFile(file); err == nil {
 			if folder = strings.TrimSpace(strings.TrimPrefix(string(link), prefix)); !filepath.IsAbs(folder) {

@@ -3,6 +3,7 @@
 package repository
 
 import (
+	"maps"
 	"slices"
 
 	"podplace.dev/podplace/internal/engine"
@@ -33,64 +34,63 @@ type run[T any] struct {
 	gitOps gitOps
 	// crds are the input's. They count in every build, as they do in a cluster.
 	crds *workload.CRDs
-	// reported holds the findings about the files, which a build need not repeat.
+	// seen holds what the files' resources are, and reported the findings about them, which a build need not repeat.
+	seen     *resourceSet
 	reported map[findingKey]bool
 }
 
 // Collect is pipeline.Collect, with the overlays built and checked.
 func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
-	r := run[T]{job: job, read: read, tree: overlay.Read(job.Input, job.Reader, job.Pipeline.Config.Catalog())}
-	r.gitOps = newGitOps(job.Input, r.tree)
-	overlays, bases := r.tree.TopLevel(), &resourceSet{}
-
-	files := job.Pipeline
-	files.Documents, files.Edit = source.Documents(job.Input.Files...), files.Edit || len(overlays) > 0
+	files, hasOverlays := job.Pipeline, len(job.Input.Kustomizations) > 0
+	files.Documents = source.Documents(job.Input.Files...)
 	files.CRDs = workload.NewCRDs(files.Documents, nil)
-	r.crds = files.CRDs
-	// A build needs the whole of each List.
-	if files.ChangedOnly && len(overlays) > 0 {
-		files.ChangedOnly = false
-		defer editAgain(job)
+	tree := overlay.Read(job.Input, job.Reader, files.Config.Catalog())
+	r := run[T]{
+		job: job, read: read, tree: tree, gitOps: newGitOps(job.Input, tree), crds: files.CRDs, seen: &resourceSet{},
 	}
+
+	// A build needs the edits, and the whole of each List.
+	files.Edit, files.ChangedOnly = files.Edit || hasOverlays, files.ChangedOnly && !hasOverlays
 	files.Adjust = func(plan engine.Plan) engine.Plan {
-		if len(overlays) > 0 {
-			bases.add(plan)
+		if hasOverlays {
+			r.seen.add(plan)
 		}
 		return r.gitOps.withoutReached(plan)
 	}
 	pass := pipeline.Gather(files, read)
 	// After an error the edits are not whole, so a build would show nothing true.
-	if slices.ContainsFunc(pass.Parts, func(p pipeline.Part[T]) bool { return p.Findings.Failed() }) {
-		return pipeline.Conclude(files, pass)
+	if hasOverlays && !slices.ContainsFunc(pass.Parts, func(p pipeline.Part[T]) bool { return p.Findings.Failed() }) {
+		r.reported = keysOf(pass.Parts)
+		pass = r.withBuilds(pass)
 	}
-	r.reported = keysOf(pass.Parts)
+	if job.Pipeline.ChangedOnly && hasOverlays {
+		editAgain(job)
+	}
+	return pipeline.Conclude(files, pass)
+}
 
+// withBuilds adds what the overlays' builds show to what the files did.
+func (r run[T]) withBuilds(pass pipeline.Pass[T]) pipeline.Pass[T] {
+	overlays := r.tree.TopLevel(r.gitOps.applies)
 	toBuild := slices.DeleteFunc(slices.Clone(overlays), func(o *overlay.Overlay) bool { return !r.needsBuild(o) })
-	var (
-		built  []*overlay.Overlay
-		builds []pipeline.Pass[T]
-	)
+	var parts []pipeline.Part[T]
+	built := map[*overlay.Overlay]bool{}
 	for i, o := range toBuild {
-		if files.Progress != nil {
-			files.Progress(i, len(toBuild), "overlays")
+		if progress := r.job.Pipeline.Progress; progress != nil {
+			progress(i, len(toBuild), "overlays")
 		}
-		build, ok := r.check(o)
-		if builds = append(builds, build); ok {
-			built = append(built, o)
+		var build pipeline.Pass[T]
+		build, built[o] = r.check(o)
+		parts = append(parts, build.Parts...)
+		for rule, applied := range build.Applied {
+			pass.Applied[rule] = pass.Applied[rule] || applied
 		}
-	}
-	pass.Parts = r.withoutBuilt(pass.Parts, built)
-	pass.Parts = r.withoutHarmlessPatches(pass.Parts, overlays, built, bases)
-	for _, build := range builds {
-		pass.Parts = append(pass.Parts, build.Parts...)
-		for i, applied := range build.Applied {
-			pass.Applied[i] = pass.Applied[i] || applied
-		}
-		if job.AsBuilt {
+		if r.job.AsBuilt {
 			pass.Result.Pods += build.Result.Pods
 		}
 	}
-	return pipeline.Conclude(files, pass)
+	pass.Parts = append(r.withoutHarmlessPatches(r.withoutBuilt(pass.Parts, built), overlays, built), parts...)
+	return pass
 }
 
 // editAgain drops the edits to the input, and makes them as the job asks.
@@ -104,57 +104,20 @@ func editAgain(job Job) {
 
 func (r run[T]) spec() v1alpha1.Spec { return r.job.Pipeline.Config.Spec() }
 
-func (r run[T]) needsBuild(o *overlay.Overlay) bool {
-	return r.job.AsBuilt || len(r.spec().Nodes) > 0 || r.differsFromFiles(o)
-}
-
-// differsFromFiles reports whether a build could give another answer than the input's files do.
-func (r run[T]) differsFromFiles(o *overlay.Overlay) bool {
-	return len(o.Placing) > 0 || o.Renames && hasTargets(r.spec().Rules) || r.obstacleThatMatters(o) != nil ||
-		!r.isInInput(o)
-}
-
-// hasTargets reports whether any rule picks pods by what an overlay can rename or label.
-func hasTargets(rules []v1alpha1.Rule) bool {
-	return slices.ContainsFunc(rules, func(rule v1alpha1.Rule) bool {
-		return slices.ContainsFunc(rule.Targets, func(t v1alpha1.Target) bool {
-			return t.Name+t.Namespace+t.LabelSelector+t.AnnotationSelector != ""
-		})
-	})
-}
-
-// obstacleThatMatters returns one that could add or move pods, or nil. With no rules, the function's are unknown.
-func (r run[T]) obstacleThatMatters(o *overlay.Overlay) *overlay.Obstacle {
-	for _, obstacle := range o.Obstacles {
-		if obstacle.Effect == overlay.Any || obstacle.Effect == overlay.RunsRules && len(r.spec().Rules) == 0 {
-			return &obstacle
-		}
-	}
-	return nil
-}
-
-// isInInput reports whether each of an overlay's resources is in the input, or was left out on purpose.
-func (r run[T]) isInInput(o *overlay.Overlay) bool {
-	for path := range o.Resources {
-		if r.job.Input.File(path) == nil && !r.job.Input.Excludes(path) {
-			return false
-		}
-	}
-	return true
-}
-
 // withoutBuilt drops the pods of the files that went into a build, whose own pods take their place.
-func (r run[T]) withoutBuilt(parts []pipeline.Part[T], built []*overlay.Overlay) []pipeline.Part[T] {
-	used := map[string]bool{}
-	for _, o := range built {
-		for _, files := range []map[string]bool{o.Resources, o.Patches} {
-			for path := range files {
-				used[path] = true
-			}
+// A file that an overlay with no build uses too keeps its own.
+func (r run[T]) withoutBuilt(parts []pipeline.Part[T], built map[*overlay.Overlay]bool) []pipeline.Part[T] {
+	used, stillNeeded := map[string]bool{}, map[string]bool{}
+	for o, ok := range built {
+		if ok {
+			maps.Copy(used, o.Resources)
+			maps.Copy(used, o.Patches)
+		} else {
+			maps.Copy(stillNeeded, o.Resources)
 		}
 	}
 	for i, part := range parts {
-		if used[part.File.Target] {
+		if used[part.File.Target] && !stillNeeded[part.File.Target] {
 			if parts[i].ToFit = nil; r.job.AsBuilt {
 				parts[i].Values = nil
 			}
@@ -165,19 +128,20 @@ func (r run[T]) withoutBuilt(parts []pipeline.Part[T], built []*overlay.Overlay)
 
 // A findingKey is the same for a finding about a file, and for that finding about what is built from it.
 type findingKey struct {
-	code                         finding.Code
-	file, kind, component, field string
+	code                               finding.Code
+	file, kind, name, component, field string
 }
 
-func keyOf(f finding.Finding, file string) findingKey {
-	return findingKey{f.Code, file, f.Resource.Kind, f.Component, f.Field}
+// keyOf takes the resource's file, and its name there.
+func keyOf(f finding.Finding, file, name string) findingKey {
+	return findingKey{f.Code, file, f.Resource.Kind, name, f.Component, f.Field}
 }
 
 func keysOf[T any](parts []pipeline.Part[T]) map[findingKey]bool {
 	keys := map[findingKey]bool{}
 	for _, part := range parts {
 		for _, f := range part.Findings {
-			keys[keyOf(f, part.File.Target)] = true
+			keys[keyOf(f, part.File.Target, f.Resource.Name)] = true
 		}
 	}
 	return keys

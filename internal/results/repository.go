@@ -1,8 +1,10 @@
 package results
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
+
+	"podplace.dev/podplace/internal/source"
 )
 
 // A repository turns the user's paths into GitHub's, which start at its top whatever folder a step runs in.
@@ -12,15 +14,8 @@ type repository struct {
 
 // findRepository returns the git repository that holds folder. If there is none, folder stands for its top.
 func findRepository(folder string) repository {
-	folder = pastLinks(folder)
-	for top := folder; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return repository{top, folder}
-		}
-		if top == filepath.Dir(top) {
-			return repository{folder, folder}
-		}
-	}
+	folder = source.Resolve(folder)
+	return repository{cmp.Or(source.RepositoryTop(folder), folder), folder}
 }
 
 // path returns a file's path from the top, with forward slashes, or "" if it is not in the repository.
@@ -32,16 +27,9 @@ func (r repository) path(file string) string {
 		// Join would clean the path, and link/.. is not the folder that holds the link.
 		file = r.folder + string(filepath.Separator) + file
 	}
-	relative, err := filepath.Rel(r.top, pastLinks(file))
+	relative, err := filepath.Rel(r.top, source.Resolve(file))
 	if err != nil || !filepath.IsLocal(relative) {
 		return ""
 	}
 	return filepath.ToSlash(relative)
-}
-
-func pastLinks(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }

@@ -28,13 +28,13 @@ func (r Reader) list(paths []string) (*Input, error) {
 	for _, path := range paths {
 		switch target := Resolve(path); {
 		case path != Stdin && isFolder(path) && ignores(in.filter.flags, target, true):
-			in.passOver(path, excluded)
+			in.exclude(path)
 		case path != Stdin && isFolder(path):
 			if err := in.walk(path, target); err != nil {
 				return nil, err
 			}
 		case path != Stdin && r.Exclude != nil && in.filter.excludes(target):
-			in.passOver(path, excluded)
+			in.exclude(path)
 		default:
 			in.add(&File{Name: path, Target: target, place: placeOf(path)})
 		}
@@ -47,7 +47,22 @@ func placeOf(path string) string {
 	return filepath.Join(Resolve(folder+"."), name)
 }
 
+// exclude passes over a file or folder.
+func (in *Input) exclude(path string) {
+	in.passOver(path, excluded)
+	// What cannot be read here is none of the run's business.
+	_ = filepath.WalkDir(path, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && IsKustomization(path) {
+			in.leftOut = append(in.leftOut, placeOf(path))
+		}
+		return nil
+	})
+}
+
 func (in *Input) add(f *File) {
+	if IsKustomization(f.Name) {
+		in.Kustomizations = append(in.Kustomizations, f)
+	}
 	if known := in.byTarget[f.Target]; known != nil {
 		known.Found = known.Found && f.Found
 		return
@@ -81,7 +96,7 @@ func (in *Input) walk(root, target string) error {
 		case entry.IsDir():
 			return in.enterUnless(skipped, path, absolute)
 		case skipped:
-			in.passOver(path, excluded)
+			in.exclude(path)
 		case entry.Type().IsRegular():
 			in.add(&File{Name: path, Target: absolute, Found: true})
 		default:
@@ -95,7 +110,7 @@ func (in *Input) enterUnless(skipped bool, path, absolute string) error {
 	switch name := filepath.Base(path); {
 	case name == ".git":
 	case skipped:
-		in.passOver(path, excluded)
+		in.exclude(path)
 	case strings.HasPrefix(name, "."):
 		in.passOver(path, hidden)
 	case name == "templates" && IsChart(filepath.Dir(absolute)):

@@ -49,7 +49,11 @@ func ignores(lists []ignoreList, path string, isFolder bool) bool {
 		if err != nil || below == "." {
 			continue
 		}
+		outside := !filepath.IsLocal(below)
 		for _, p := range slices.Backward(list.patterns) {
+			if outside && !strings.HasPrefix(p.glob, "../") {
+				continue
+			}
 			// As for git, a bad pattern matches nothing.
 			if matched, _ := doublestar.Match(p.glob, filepath.ToSlash(below)); matched && (isFolder || !p.foldersOnly) {
 				return !p.negated
@@ -71,10 +75,15 @@ type filter struct {
 func newFilter(r Reader, folders []string) (*filter, error) {
 	f := &filter{reader: r, byFolder: map[string][]ignoreList{}}
 	here := Resolve(".")
-	var patterns []pattern
+	var all, relative []pattern
 	for _, text := range r.Exclude {
-		if filepath.IsAbs(text) {
-			below, _ := filepath.Rel(here, Resolve(text))
+		// A leading slash is gitignore's, unless the pattern starts in a folder that the run reads.
+		start, rest := doublestar.SplitPattern(filepath.ToSlash(text))
+		path := filepath.Join(Resolve(start), rest)
+		holds := func(folder string) bool { return strings.HasPrefix(path, folder+string(filepath.Separator)) }
+		absolute := filepath.IsAbs(text) && (holds(here) || slices.ContainsFunc(folders, holds))
+		if absolute {
+			below, _ := filepath.Rel(here, path)
 			text = "/" + below
 		}
 		p := parsePattern(filepath.ToSlash(text))
@@ -82,11 +91,14 @@ func newFilter(r Reader, folders []string) (*filter, error) {
 			at := finding.Location{Field: "--exclude-path"}
 			return nil, finding.List{at.Finding(finding.InvalidConfig, "%q is not a glob; write one such as 'test/**'", text)}
 		}
-		patterns = append(patterns, p)
+		if all = append(all, p); !absolute {
+			relative = append(relative, p)
+		}
 	}
-	for _, folder := range append(slices.Clip(folders), here) {
-		f.flags = append(f.flags, ignoreList{folder, patterns})
+	for _, folder := range folders {
+		f.flags = append(f.flags, ignoreList{folder, relative})
 	}
+	f.flags = append(f.flags, ignoreList{here, all})
 	return f, nil
 }
 

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
 )
 
@@ -17,12 +17,16 @@ type Input struct {
 	Files []*File
 	// Folders are the arguments that are folders, as absolute paths.
 	Folders []string
+	// Kustomizations has one for each folder, even where several are links to one of the Files.
+	Kustomizations []*File
 
 	byTarget map[string]*File
 	// entered holds each folder whose files were read.
 	entered    map[string]bool
 	filter     *filter
 	passedOver map[reason][]string
+	// leftOut are the kustomizations among the excluded paths, which still say what is a patch.
+	leftOut []string
 }
 
 // A reason is why a path was passed over.
@@ -75,16 +79,16 @@ func (in *Input) dropWhatDoesNotParse() {
 
 // whyNotParsed returns "" for a file that parses, and for a broken manifest, which the run reports.
 func whyNotParsed(f *File) reason {
+	if !f.Found {
+		return ""
+	}
 	names := func(key string) bool {
 		return slices.ContainsFunc(f.Stream.Documents, func(d *manifest.Document) bool { return d.HasKey(key) })
 	}
 	isManifest := IsKustomization(f.Name) || names("apiVersion") && names("kind")
-	if !f.Found || isManifest && !bytes.Contains(f.Stream.Text, []byte("{{")) && !bytes.Contains(f.Stream.Text, []byte("{%")) {
-		return ""
-	}
 	for _, d := range f.Stream.Parts() {
 		// The run does not parse a CRD either.
-		if isManifest && (d.IsKind("CustomResourceDefinition") || !d.Mentions("{{") && !d.Mentions("{%")) {
+		if isManifest && (!d.Mentions("{{") && !d.Mentions("{%") || d.IsKind("CustomResourceDefinition")) {
 			continue
 		}
 		_, err := d.Parse()
@@ -106,14 +110,9 @@ func (in *Input) passOver(path string, why reason) {
 
 // PassedOver lists, briefly, the paths that were not read. It is "" if there are none.
 func (in *Input) PassedOver() string {
-	const maxNamed = 3
 	var parts []string
 	for _, why := range slices.Sorted(maps.Keys(in.passedOver)) {
-		paths := in.passedOver[why]
-		if len(paths) > maxNamed {
-			paths = append(paths[:maxNamed:maxNamed], fmt.Sprintf("%d more", len(paths)-maxNamed))
-		}
-		parts = append(parts, fmt.Sprintf("%s (%s)", why, strings.Join(paths, ", ")))
+		parts = append(parts, fmt.Sprintf("%s (%s)", why, finding.FirstFew(in.passedOver[why])))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,11 +19,11 @@ func markPatches(r Reader, in *Input) {
 	var listings []listing
 	seen := map[string]bool{}
 	add := func(path string) {
-		if target := Resolve(path); !seen[target] {
-			seen[target], listings = true, append(listings, r.listings(in, path, target)...)
+		if !seen[path] {
+			seen[path], listings = true, append(listings, r.listings(in, path, Resolve(path))...)
 		}
 	}
-	for _, path := range kustomizationsAround(in) {
+	for _, path := range slices.Concat(kustomizationsAround(in), in.leftOut) {
 		add(path)
 	}
 	for _, l := range listings {
@@ -45,7 +46,7 @@ func markPatches(r Reader, in *Input) {
 func kustomizationsAround(in *Input) []string {
 	var paths []string
 	seen := map[string]bool{}
-	for _, f := range in.Files {
+	for _, f := range slices.Concat(in.Files, in.Kustomizations) {
 		if f.Name == "" {
 			continue
 		}
@@ -67,7 +68,7 @@ func kustomizationsAround(in *Input) []string {
 	return paths
 }
 
-// listings returns the documents of a file. One that cannot be read lists nothing; if it is in the input, the run says so.
+// listings returns the documents of a file. One that cannot be read lists nothing.
 func (r Reader) listings(in *Input, path, target string) []listing {
 	var stream *manifest.Stream
 	if f := in.File(target); f != nil {

@@ -50,6 +50,17 @@ func FoldersAbove(path string) iter.Seq[string] {
 	}
 }
 
+// RepositoryTop returns the top of the git repository that holds an absolute folder, or "".
+func RepositoryTop(folder string) string {
+	for !isTop(folder) {
+		folder = filepath.Dir(folder)
+	}
+	if !exists(filepath.Join(folder, ".git")) {
+		return ""
+	}
+	return folder
+}
+
 // isTop reports whether a folder is the top of a git repository, or of the file system.
 func isTop(folder string) bool {
 	return filepath.Dir(folder) == folder || exists(filepath.Join(folder, ".git"))

@@ -29,7 +29,7 @@ func (p *Progress) Update(done, total int, what string) {
 	}
 	if now := time.Now(); now.After(p.due) {
 		p.due, p.shown = now.Add(100*time.Millisecond), true
-		_, _ = fmt.Fprintf(p.terminal, "\r%d of %d %s\x1b[K", done, total, what)
+		_, _ = fmt.Fprintf(p.terminal, "\r\x1b[K%d of %d %s", done, total, what)
 	}
 }
 

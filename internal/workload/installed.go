@@ -12,12 +12,16 @@ import (
 	"podplace.dev/podplace/internal/infer"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/typed"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // installed returns the manifests that a resource installs.
 func (x *Index) installed(r *Resource) []Unreached {
 	var list []Unreached
 	for _, in := range r.Entry.Installations(r.Node) {
+		// The flags exclude by kind or by name, and either would take in more than this resource.
+		exclusion := manifest.Flow(typed.Encode(v1alpha1.Target{Kind: r.ID.Kind, Name: r.name}))
 		if in.InOwnNamespace {
 			in.Namespace = cmp.Or(in.Namespace, x.defaultNamespace)
 		}
@@ -36,7 +40,8 @@ func (x *Index) installed(r *Resource) []Unreached {
 		list = append(list, Unreached{
 			Code: finding.Unreached, Location: r.Locate(in.Path), Subject: subject,
 			Reason: "it installs other manifests, whose pods podplace cannot reach from here",
-			Remedy: strings.TrimSpace(in.Remedy + " Then exclude this resource by its kind and name."),
+			Remedy: strings.TrimSpace(in.Remedy + " Then exclude this resource, as " + exclusion +
+				" in a config file, or all of its kind with --exclude-kind."),
 		})
 	}
 	return list

@@ -17,8 +17,9 @@ func (x *Index) unrendered(d source.Document) *Resource {
 	reason := "this is an unrendered template, so it was skipped"
 	remedy := "Render it and pipe that to podplace, then leave it out with --exclude-path."
 	if d.File.Unrendered == source.Chart {
-		at.Resource.Name, reason = filepath.Base(filepath.Dir(d.File.Target)), "this is a Helm chart, whose templates were skipped"
-		remedy = "Pipe helm template to podplace, or use it as a post-renderer. Then leave the chart out with --exclude-path."
+		at.Resource.Name = filepath.Base(filepath.Dir(d.File.Target))
+		reason = "this is a Helm chart, whose templates were skipped"
+		remedy = "Pipe helm template to podplace, or use it as a post-renderer. Then leave it out with --exclude-path."
 	}
 	subject := target.Subject{Kind: at.Resource.Kind, Names: []string{at.Resource.Name}, NothingKnown: true}
 	return &Resource{

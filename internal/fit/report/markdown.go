@@ -35,7 +35,7 @@ func Markdown(w io.Writer, a fit.Answer) error {
 			verdict = "**" + verdict + "**"
 		}
 		var why []string
-		for _, note := range rowNotes(a, row, names) {
+		for _, note := range append(builtBy(row), rowNotes(a, row, names)...) {
 			why = append(why, code(note))
 		}
 		if fix := a.Fix(row); fix != "" {

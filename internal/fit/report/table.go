@@ -50,7 +50,7 @@ func Table(w io.Writer, a fit.Answer, width int) error {
 			cells[i] = l.notation.cell(row, i)
 		}
 		l.writeRow(out, finding.Printable(row.Pod.Location.Title()), cells, string(row.Verdict))
-		notes := rowNotes(a, row, l.names)
+		notes := append(builtBy(row), rowNotes(a, row, l.names)...)
 		if fix := a.Fix(row); fix != "" {
 			notes = append(notes, "fix: "+fix)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
+	"podplace.dev/podplace/internal/source"
 )
 
 const notCounted = "Not counted: resources, volumes, pod affinity and spread."
@@ -28,6 +29,15 @@ func (n notation) cell(r fit.Row, i int) string {
 		return n.lost
 	}
 	return n.no
+}
+
+// builtBy names the overlay of a stranded pod, as several may build one of the same name.
+func builtBy(row fit.Row) []string {
+	file := row.Pod.Location.File
+	if row.Verdict != fit.Fits && row.Verdict != fit.Unknown && source.IsKustomization(file) {
+		return []string{"built by " + file}
+	}
+	return nil
 }
 
 // columns returns the groups that get a column: none, if there are no nodes.

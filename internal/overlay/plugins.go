@@ -1,0 +1,99 @@
+package overlay
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/config"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+// plugins reads the configs of generators or transformers. An entry is a file, a folder, or the config itself.
+func (l entryReader) plugins(entry string) {
+	texts := map[string][]byte{}
+	if isInline(entry) && !remote().MatchString(entry) {
+		texts[l.file] = []byte(entry)
+	} else if path, included := l.follow(entry); included != nil {
+		l.overlay.Obstacles = append(l.overlay.Obstacles, included.Obstacles...)
+		for path := range included.Resources {
+			texts[path], _ = l.tree.text(path)
+		}
+	} else if path != "" {
+		texts[path], _ = l.tree.text(path)
+	}
+	for _, file := range slices.Sorted(maps.Keys(texts)) {
+		configs := documents(texts[file])
+		switch {
+		case len(texts) == 1 && allOf(configs, v1alpha1.APIVersion):
+			l.overlay.functions[entry] = manifest.Split(file, texts[file])
+		case file != l.file && allOf(configs, ksops):
+			l.tree.blank[file] = true
+		default:
+			for _, plugin := range configs {
+				l.plugin(file, plugin)
+			}
+		}
+	}
+}
+
+// ksops is the API of a generator that only decrypts Secrets.
+const ksops = "viaduct.ai/v1"
+
+func allOf(configs []*yaml.Node, apiVersion string) bool {
+	return len(configs) > 0 && !slices.ContainsFunc(configs, func(plugin *yaml.Node) bool {
+		return tree.Text(tree.Get(plugin, "apiVersion")) != apiVersion
+	})
+}
+
+// runFunctions does to a build what podplace does as the overlay's transformer.
+func (o *Overlay) runFunctions(entries []string, built []Built) error {
+	for _, entry := range entries {
+		if o.functions[entry] == nil {
+			continue
+		}
+		c, findings := config.Read(o.functions[entry])
+		if findings.Failed() {
+			return findings
+		}
+		nodes := make([]*yaml.RNode, len(built))
+		for i, b := range built {
+			nodes[i] = b.Node
+		}
+		job := pipeline.Job{Config: pipeline.Compile(c.Spec), Documents: source.NodeDocuments(nodes), Edit: true}
+		if err := pipeline.Run(job).Findings.Err(); err != nil {
+			return err
+		}
+		for i, node := range source.EditedNodes(job.Documents) {
+			built[i].Node = node
+		}
+	}
+	return nil
+}
+
+func (l entryReader) plugin(file string, plugin *yaml.Node) {
+	get := func(key string) string { return tree.Text(tree.Get(plugin, key)) }
+	switch apiVersion, kind := get("apiVersion"), get("kind"); {
+	case apiVersion != "builtin" || strings.HasPrefix(kind, "Helm"):
+		l.blocked("runs the plugin %s", kind)
+	case strings.HasPrefix(kind, "Patch"):
+		var target *types.Selector
+		if n := tree.Get(plugin, "target"); n != nil {
+			_ = n.Decode(&target) // The build reports a target that is none.
+		}
+		l.patch(types.Patch{Path: get("path"), Patch: get("patch") + get("patches") + get("jsonOp"), Target: target})
+		for _, entry := range tree.Items(tree.Get(plugin, "paths")) {
+			l.mergePatch(tree.Text(entry))
+		}
+	default:
+		l.overlay.Renames = true
+		l.notePlacing(file, placementWord().MatchString(manifest.Flow(plugin)))
+	}
+}

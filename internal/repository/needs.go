@@ -1,0 +1,78 @@
+package repository
+
+import (
+	"slices"
+	"sync"
+
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/overlay"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+// A resourceSet holds what the files' resources show of pods. It may be filled from several goroutines.
+type resourceSet struct {
+	// bases has the kind and name of each resource that has pods and is no patch.
+	bases sync.Map
+	// files has the path of each file with a resource that has pods, or may get some from a patch.
+	files sync.Map
+}
+
+func (s *resourceSet) add(plan engine.Plan) {
+	r := plan.Resource
+	if len(plan.Pods) > 0 && !plan.Pods[0].Pod.IsPatch {
+		s.bases.Store([2]string{r.ID.Kind, r.ID.Name}, true)
+	}
+	if r.Entry != nil && !r.Entry.IsLookAlike() || len(plan.Unreached) > 0 {
+		s.files.Store(r.File().Target, true)
+	}
+}
+
+func (s *resourceSet) hasBase(r finding.Resource) bool {
+	_, ok := s.bases.Load([2]string{r.Kind, r.Name})
+	return ok
+}
+
+func (s *resourceSet) hasPodsIn(path string) bool {
+	_, ok := s.files.Load(path)
+	return ok
+}
+
+// needsBuild holds unless an overlay has no pods, or is only a list of the input's files and nothing judges it.
+func (r run[T]) needsBuild(o *overlay.Overlay) bool {
+	judged := r.job.AsBuilt || len(r.spec().Nodes) > 0
+	return r.isInDoubt(o) || (o.Transforms || judged) && hasResource(o, r.seen.hasPodsIn)
+}
+
+// isInDoubt reports whether there is a sign that a build would give another answer than the input's files do.
+func (r run[T]) isInDoubt(o *overlay.Overlay) bool {
+	return len(o.Placing) > 0 || o.Renames && picksByName(r.spec().Rules) || r.hasUnseenPods(o)
+}
+
+// hasUnseenPods reports whether an overlay may have pods that the run has not edited, and was not told to leave out.
+func (r run[T]) hasUnseenPods(o *overlay.Overlay) bool {
+	return slices.ContainsFunc(o.Obstacles, func(obstacle overlay.Obstacle) bool { return obstacle.HidesPods }) ||
+		hasResource(o, func(path string) bool {
+			f := r.job.Input.File(path)
+			return f == nil && !r.job.Input.Excludes(path) || f != nil && f.Role == source.Patch
+		})
+}
+
+func hasResource(o *overlay.Overlay, is func(path string) bool) bool {
+	for path := range o.Resources {
+		if is(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// picksByName reports whether any rule looks at what an overlay can rename or label.
+func picksByName(rules []v1alpha1.Rule) bool {
+	return slices.ContainsFunc(rules, func(rule v1alpha1.Rule) bool {
+		return slices.ContainsFunc(slices.Concat(rule.Targets, rule.Exclude), func(t v1alpha1.Target) bool {
+			return t.Name+t.Namespace+t.LabelSelector+t.AnnotationSelector != ""
+		})
+	})
+}
