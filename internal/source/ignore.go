@@ -135,8 +135,9 @@ func (f *filter) listsIn(folder string) ([]ignoreList, error) {
 		return nil, unreadable(finding.InvalidInput, path, fmt.Errorf("%s: %w", ignoreFile, err))
 	}
 	list := ignoreList{folder: folder}
-	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimRight(line, " \t\r\n"); line != "" && line[0] != '#' {
+	isBreak := func(r rune) bool { return r == '\r' || r == '\n' }
+	for line := range strings.FieldsFuncSeq(string(text), isBreak) {
+		if line = strings.TrimRight(line, " \t"); line != "" && line[0] != '#' {
 			list.patterns = append(list.patterns, parsePattern(line))
 		}
 	}
