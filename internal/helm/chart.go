@@ -1,0 +1,157 @@
+package helm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/tree"
+)
+
+// chartName admits nothing that Helm could take for a URL, or for a path outside its empty working folder.
+var chartName = regexp.MustCompile(`^\w[\w.+-]*(/\w[\w.+-]*)*$`)
+
+// A chart is where Helm gets one.
+type chart struct {
+	// location is an absolute path, an oci:// URL, or a name in the repository that flags give.
+	location string
+	flags    []string
+	// valuesFiles replace the chart's values.yaml. They start at top, or at the chart if top is "".
+	valuesFiles   []string
+	top           string
+	ignoreMissing bool
+}
+
+// chartOf returns a release's chart, or the stand-in if that is not "".
+func (x index) chartOf(release Release, standIn string) (chart, error) {
+	owner := object{release.Node, release.File}
+	spec := tree.Get(release.Node, "spec", "chart", "spec")
+	if ref := tree.Get(release.Node, "spec", "chartRef"); !tree.IsNull(ref) {
+		found, err := x.source(ref, owner)
+		switch {
+		case err != nil && standIn == "":
+			return chart{}, err
+		case text(ref, "kind") == "OCIRepository" && standIn == "":
+			return ociChart(tree.Get(found.node, "spec"))
+		}
+		owner, spec = found, tree.Get(found.node, "spec")
+	}
+	var (
+		c   chart
+		err error
+	)
+	ref := tree.Get(spec, "sourceRef")
+	inGit := text(ref, "kind") == "GitRepository"
+	switch {
+	case standIn != "":
+		c.location, err = filepath.Abs(standIn)
+	case text(spec, "chart") == "":
+		err = errors.New("the release names no chart")
+	case inGit && text(ref, "name") == "flux-system":
+		c, err = localChart(text(spec, "chart"), release.File)
+	case text(ref, "kind") == "HelmRepository":
+		c, err = x.repositoryChart(spec, owner)
+	default:
+		err = cannotFetch(referenceAt(ref))
+	}
+	c.valuesFiles, c.ignoreMissing = valuesFiles(spec), isTrue(spec, "ignoreMissingValuesFiles")
+	if err == nil && standIn != "" && inGit {
+		c.valuesFiles, c.top = standInFiles(c.valuesFiles, text(spec, "chart"), c.location)
+	}
+	return c, err
+}
+
+func cannotFetch(ref reference) error {
+	return fmt.Errorf("the chart is in %s, which podplace cannot fetch; give a copy of it with --chart", ref)
+}
+
+func (x index) source(at *yaml.Node, owner object) (object, error) {
+	ref := referenceAt(at)
+	if groups[ref.kind] != sourceGroup {
+		return object{}, cannotFetch(ref)
+	}
+	found, err := x.find(ref, cmp.Or(text(at, "namespace"), owner.namespace()), owner.file)
+	if err == nil && found.node == nil {
+		err = fmt.Errorf("%s is not in the input; add its file, or give the chart with --chart", ref)
+	}
+	return found, err
+}
+
+func (x index) repositoryChart(spec *yaml.Node, owner object) (chart, error) {
+	name := text(spec, "chart")
+	if !chartName.MatchString(name) {
+		return chart{}, fmt.Errorf("%q is not the name of a chart", name)
+	}
+	found, err := x.source(tree.Get(spec, "sourceRef"), owner)
+	if err != nil {
+		return chart{}, err
+	}
+	repository := tree.Get(found.node, "spec")
+	address, version := text(repository, "url"), "--version="+cmp.Or(text(spec, "version"), "*")
+	if text(repository, "type") == "oci" {
+		return registryChart(repository, strings.TrimSuffix(address, "/")+"/"+name, version)
+	}
+	if !hasScheme(address, "https", "http") {
+		return chart{}, errors.New("the HelmRepository's url must be https:// or http://, or its type oci")
+	}
+	return chart{location: name, flags: []string{"--repo=" + address, version}}, nil
+}
+
+// ociChart prefers the fields of an OCIRepository's ref as Flux does.
+func ociChart(spec *yaml.Node) (chart, error) {
+	address, ref := strings.TrimSuffix(text(spec, "url"), "/"), tree.Get(spec, "ref")
+	if digest := text(ref, "digest"); digest != "" {
+		return registryChart(spec, address+"@"+digest)
+	}
+	if text(ref, "semver") != "" && text(ref, "semverFilter") != "" {
+		return chart{}, errors.New("helm cannot apply the OCIRepository's semverFilter; give the chart with --chart")
+	}
+	// A tag has _ where its version has +.
+	tag := strings.ReplaceAll(text(ref, "tag"), "_", "+")
+	return registryChart(spec, address, "--version="+cmp.Or(text(ref, "semver"), tag, "latest"))
+}
+
+func registryChart(spec *yaml.Node, address string, flags ...string) (chart, error) {
+	if !hasScheme(address, "oci") || slices.Contains(strings.Split(address, "/"), "..") {
+		return chart{}, errors.New("the source's url must be oci://, a host and a path")
+	}
+	if isTrue(spec, "insecure") {
+		flags = append(flags, "--plain-http")
+	}
+	return chart{location: address, flags: flags}, nil
+}
+
+func hasScheme(address string, schemes ...string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && slices.Contains(schemes, u.Scheme)
+}
+
+// localChart finds a chart in the repository that holds file.
+func localChart(path, file string) (chart, error) {
+	if !filepath.IsLocal(fromTop(path)) {
+		return chart{}, fmt.Errorf("the chart %q is outside the repository", path)
+	}
+	tops := []string{source.RepositoryTop(filepath.Dir(file))}
+	if tops[0] == "" {
+		tops = slices.Collect(source.FoldersAbove(file))
+	}
+	for _, top := range tops {
+		location := filepath.Join(top, fromTop(path))
+		if info, err := os.Stat(location); err == nil && (!info.IsDir() || source.IsChart(location)) {
+			return chart{location: location, top: top}, nil
+		}
+	}
+	return chart{}, fmt.Errorf("the chart %q is not in this repository; give it with --chart", path)
+}
+
+// fromTop returns a path as Flux reads it, to which / is the top of the source.
+func fromTop(path string) string { return filepath.Join(".", filepath.FromSlash(path)) }

@@ -1,0 +1,148 @@
+// Package helm renders Flux HelmReleases with the user's own helm template, as helm-controller would before it
+// post-renders them.
+package helm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/source"
+)
+
+const defaultTimeout = 2 * time.Minute
+
+// A Release is a HelmRelease, and the absolute path of its file.
+type Release struct {
+	Node *yaml.Node
+	File string
+}
+
+// Rendered is what a release gives, or why it gives nothing.
+type Rendered struct {
+	// Manifests has everything that Flux would post-render, and Hooks the hooks that it would not.
+	Manifests, Hooks []byte
+	// Err is one line, with no value of a Secret in it.
+	Err error
+}
+
+// Options are the settings for all releases.
+type Options struct {
+	// Documents are the input's, which hold the sources and the ConfigMaps and Secrets of valuesFrom.
+	Documents []source.Document
+	// Chart is a path that stands in for each release's chart.
+	Chart string
+	// DefaultNamespace is for releases that name none.
+	DefaultNamespace string
+	KubeVersion      string
+	APIVersions      []string
+	// Timeout limits each release. Zero means two minutes.
+	Timeout time.Duration
+	// Progress, if set, is told of each release that ends, by one goroutine at a time.
+	Progress func(done, total int, what string)
+}
+
+// Render returns what each release gives, in order. It fails only if there is no Helm to run.
+func Render(releases []Release, options Options) ([]Rendered, error) {
+	if len(releases) == 0 {
+		return nil, nil
+	}
+	program, err := exec.LookPath("helm")
+	if err != nil {
+		return nil, errors.New("helm is not on PATH")
+	}
+	r := renderer{program: program, options: options, index: newIndex(options.Documents)}
+	results := make([]Rendered, len(releases))
+	var (
+		group    errgroup.Group
+		progress sync.Mutex
+		done     int
+	)
+	// Helm mostly waits for downloads, but a large repository index takes much memory.
+	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 8))
+	for i, release := range releases {
+		group.Go(func() error {
+			results[i] = r.render(release)
+			if options.Progress != nil {
+				progress.Lock()
+				defer progress.Unlock()
+				done++
+				options.Progress(done, len(releases), text(release.Node, "metadata", "name"))
+			}
+			return nil
+		})
+	}
+	return results, group.Wait()
+}
+
+type renderer struct {
+	program string
+	options Options
+	index   index
+}
+
+func (r renderer) render(release Release) Rendered {
+	output, err := r.template(release)
+	if err != nil {
+		return Rendered{Err: errors.New(shortLine(err.Error()))}
+	}
+	output = withoutPreamble(output)
+	if text(release.Node, "spec", "postRenderStrategy") != "nohooks" {
+		return Rendered{Manifests: output}
+	}
+	manifests, hooks := splitHooks(output)
+	return Rendered{Manifests: manifests, Hooks: hooks}
+}
+
+func (r renderer) template(release Release) ([]byte, error) {
+	chart, err := r.index.chartOf(release, r.options.Chart)
+	if err != nil {
+		return nil, err
+	}
+	var hidden secrets
+	values, err := r.index.valuesOf(release, &hidden)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp("", "podplace-helm-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	limit := cmp.Or(r.options.Timeout, defaultTimeout)
+	ctx, cancel := context.WithTimeoutCause(context.Background(), limit, fmt.Errorf("helm took more than %s", limit))
+	defer cancel()
+	helm := command{program: r.program, folder: folder, hidden: hidden}
+	if len(chart.valuesFiles) > 0 {
+		if chart, err = withValuesFiles(ctx, helm, chart); err != nil {
+			return nil, err
+		}
+	}
+	arguments := append(r.flags(release.Node), chart.flags...)
+	return helm.run(ctx, values, append(arguments, "--", releaseName(release.Node), chart.location)...)
+}
+
+// flags leaves out --include-crds, as Flux applies a chart's crds folder apart, and --skip-tests, as tests are hooks.
+func (r renderer) flags(release *yaml.Node) []string {
+	namespace := cmp.Or(Namespace(release), r.options.DefaultNamespace, "default")
+	flags := []string{"template", "--values=-", "--namespace=" + namespace}
+	if r.options.KubeVersion != "" {
+		flags = append(flags, "--kube-version="+r.options.KubeVersion)
+	}
+	for _, version := range r.options.APIVersions {
+		flags = append(flags, "--api-versions="+version)
+	}
+	if isTrue(release, "spec", "install", "disableSchemaValidation") {
+		flags = append(flags, "--skip-schema-validation")
+	}
+	return flags
+}

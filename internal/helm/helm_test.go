@@ -1,0 +1,61 @@
+package helm
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestNames(t *testing.T) {
+	long := strings.Repeat("a", 54)
+	var done []int
+	progress := func(n, _ int, _ string) { done = append(done, n) }
+	expect(t, render(t, files{"apps/a.yaml": release("name: a", localSpec) +
+		release("name: a, namespace: own", localSpec+", targetNamespace: target") +
+		release("name: a, namespace: own", localSpec+", releaseName: given") +
+		release("name: --help", localSpec) +
+		release("name: "+long, localSpec),
+	}, Options{DefaultNamespace: "usual", Progress: progress}),
+		"usual/a ", "target/target-a ", "own/given ", "error: invalid release name",
+		"/"+long[:40]+"-"+digest(long)[7:19]+" ")
+	if !slices.Equal(done, []int{1, 2, 3, 4, 5}) {
+		t.Errorf("progress was %v", done)
+	}
+}
+
+func TestHooksAndCapabilities(t *testing.T) {
+	results := render(t, files{
+		"apps/a.yaml": release("name: a", localSpec) + release("name: b", localSpec+", postRenderStrategy: nohooks"),
+
+		"charts/app/crds/crd.yaml":       "kind: CustomResourceDefinition",
+		"charts/app/templates/test.yaml": "kind: Pod\nmetadata: {name: t, annotations: {helm.sh/hook: test}}",
+		"charts/app/templates/show.yaml": "kind: Shown\n# no helm.sh/hook {{ .Capabilities.KubeVersion }} " +
+			`{{ .Capabilities.APIVersions.Has "a/v1" }}`,
+	}, Options{KubeVersion: "1.30.1", APIVersions: []string{"a/v1"}})
+	expect(t, results, "kind: Pod", "v1.30.1 true")
+	if all := results[0]; all.Hooks != nil || strings.Contains(string(all.Manifests), "CustomResourceDefinition") {
+		t.Errorf("by default: %s", all)
+	}
+	if r := results[1]; strings.Contains(string(r.Manifests), "Pod") || !strings.Contains(string(r.Hooks), "Pod") {
+		t.Errorf("with nohooks: %s", r)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	host, _ := serve(t)
+	expect(t, render(t, files{
+		"apps/a.yaml": fluxSource("HelmRepository", "name: r", "url: 'http://"+host+"/slow'") + fromRepository("r", ""),
+	}, Options{Timeout: 300 * time.Millisecond}), "error: took more than 300ms")
+	expect(t, render(t, files{
+		"apps/a.yaml":                    release("name: a", localSpec),
+		"charts/app/templates/show.yaml": `{{ fail (repeat 2000000 "x") }}`,
+	}, Options{}), "error: wrote more than 1 MiB")
+}
+
+func TestWithoutHelm(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	if _, err := Render([]Release{{}}, Options{}); err == nil || err.Error() != "helm is not on PATH" {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,35 @@
+package helm
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
+)
+
+// Namespace returns the one that a HelmRelease installs into, or "" if it names none.
+func Namespace(release *yaml.Node) string {
+	return cmp.Or(text(release, "spec", "targetNamespace"), text(release, "metadata", "namespace"))
+}
+
+// releaseName returns the name that Flux gives Helm, which takes at most 53 characters.
+func releaseName(release *yaml.Node) string {
+	name := text(release, "metadata", "name")
+	if target := text(release, "spec", "targetNamespace"); target != "" {
+		name = target + "-" + name
+	}
+	name = cmp.Or(text(release, "spec", "releaseName"), name)
+	if len(name) <= 53 {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s-%x", name[:40], sum[:6])
+}
+
+func text(n *yaml.Node, keys ...string) string { return tree.Text(tree.Get(n, keys...)) }
+
+func isTrue(n *yaml.Node, keys ...string) bool { return strings.EqualFold(text(n, keys...), "true") }
