@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"podplace.dev/podplace/internal/diff"
+	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
 )
 
@@ -28,12 +29,17 @@ It exits with 0 if nothing would change, 1 if something would, and 2 on an error
 func (p *program) diff(flags *ruleFlags, paths []string) error {
 	reader := p.reader()
 	reader.KeepRaw = true
-	files, result, err := p.edit(reader, flags, paths, false)
+	files, _, err := p.edit(reader, flags, paths, false)
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(p.stdout)
-	for _, file := range changedFiles(files) {
+	return p.printDiff(files)
+}
+
+// printDiff shows the edits to files. If there are any, its error is the exit code.
+func (p *program) printDiff(files []*source.File) error {
+	out, changed := bufio.NewWriter(p.stdout), changedFiles(files)
+	for _, file := range changed {
 		text, err := diff.Unified(file)
 		if err != nil {
 			return err
@@ -43,7 +49,7 @@ func (p *program) diff(flags *ruleFlags, paths []string) error {
 		}
 		_, _ = out.WriteString(text) // Flush reports any error.
 	}
-	if err := out.Flush(); err != nil || result.Changed == 0 {
+	if err := out.Flush(); err != nil || len(changed) == 0 {
 		return err
 	}
 	return exitCode(exitFound)

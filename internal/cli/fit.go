@@ -90,8 +90,7 @@ func (p *program) judge(flags *ruleFlags, asked questionFlags, paths []string) (
 	}
 	// A renderer that failed must not read as "everything fits".
 	if len(pods) == 0 && !slices.ContainsFunc(job.Input.Files, result.HasResources) {
-		return fit.Answer{}, finding.List{finding.New(finding.InvalidInput,
-			"the input holds no resources; check the path, or the command that feeds it")}
+		return fit.Answer{}, finding.List{finding.New(finding.InvalidInput, noResources)}
 	}
 	question.RulesInSpec = flags.rulesInSpec
 	return fit.Judge(pods, question), nil

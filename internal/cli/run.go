@@ -12,6 +12,18 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
+const noResources = "the input holds no resources; check the path, or the command that feeds it"
+
+// specWithRules is spec for a command that has nothing to do without rules or nodes.
+func (f *ruleFlags) specWithRules(reader source.Reader) (v1alpha1.Spec, error) {
+	spec, err := f.spec(reader)
+	if err == nil && len(spec.Rules)+len(spec.Nodes) == 0 {
+		err = badFlags("no rule was given; " +
+			"pass --config FILE, or flags such as --preset hypershift or --tolerate key:NoSchedule")
+	}
+	return spec, err
+}
+
 func readsStdin(paths []string) bool {
 	return len(paths) == 0 || slices.Contains(paths, source.Stdin)
 }
@@ -48,11 +60,7 @@ func collect[T any](p *program, job repository.Job, read pipeline.Reader[T]) ([]
 func (p *program) edit(reader source.Reader, flags *ruleFlags, paths []string, changedOnly bool) (
 	[]*source.File, pipeline.Result, error,
 ) {
-	spec, err := flags.spec(reader)
-	if err == nil && len(spec.Rules)+len(spec.Nodes) == 0 {
-		err = badFlags("no rule was given; " +
-			"pass --config FILE, or flags such as --preset hypershift or --tolerate key:NoSchedule")
-	}
+	spec, err := flags.specWithRules(reader)
 	if err != nil {
 		return nil, pipeline.Result{}, err
 	}

@@ -123,3 +123,11 @@ func ChangedItems(before, after *yaml.Node) *yaml.Node {
 	list, _ := tree.Lookup(after, path)
 	return tree.Apply(after, []tree.Edit{{Path: path, Old: list, New: tree.WithContent(list, changed)}})
 }
+
+// SplitAPIVersion returns its two parts. The core group is "".
+func SplitAPIVersion(apiVersion string) (group, version string) {
+	if group, version, grouped := strings.Cut(apiVersion, "/"); grouped {
+		return group, version
+	}
+	return "", apiVersion
+}

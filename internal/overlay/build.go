@@ -3,6 +3,7 @@ package overlay
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +29,8 @@ type Built struct {
 }
 
 const (
-	previousNames = "internal.config.kubernetes.io/previousNames"
+	kustomizationFile = "kustomization.yaml"
+	previousNames     = "internal.config.kubernetes.io/previousNames"
 	// keptAnnotations is the key under which the last transformer saves those that kustomize then removes.
 	keptAnnotations = "podplaceAnnotations"
 	keepAnnotations = `{"apiVersion": "builtin", "kind": "PatchTransformer", "metadata": {"name": "podplace"},
@@ -40,13 +42,18 @@ const (
 // kustomize has global state, so builds must not overlap.
 // The CRDs from the input may come without their schemas.
 func (t *Tree) Build(o *Overlay, edited bool) ([]Built, error) {
+	k := t.parsed[source.Resolve(source.KustomizationIn(o.folder))]
+	return t.buildEitherWay(o, Recipe{Folder: o.folder, Kustomization: k}, edited)
+}
+
+func (t *Tree) buildEitherWay(o *Overlay, r Recipe, edited bool) ([]Built, error) {
 	if len(o.Obstacles) > 0 {
 		return nil, fmt.Errorf("%s %s", o.Obstacles[0].File, o.Obstacles[0].What)
 	}
-	built, err := t.build(o, view{edited: edited, brief: true})
+	built, err := t.build(o, r, view{edited: edited, brief: true})
 	// A patch may need a schema.
 	if err != nil {
-		return t.build(o, view{edited: edited})
+		return t.build(o, r, view{edited: edited})
 	}
 	return built, nil
 }
@@ -59,7 +66,7 @@ type viewedFile struct {
 	edited bool
 }
 
-func (t *Tree) build(o *Overlay, v view) (built []Built, err error) {
+func (t *Tree) build(o *Overlay, r Recipe, v view) (built []Built, err error) {
 	defer isolate()()
 	// kustomize panics on some bad input.
 	defer func() {
@@ -67,8 +74,7 @@ func (t *Tree) build(o *Overlay, v view) (built []Built, err error) {
 			built, err = nil, fmt.Errorf("%v", cause)
 		}
 	}()
-	top := source.Resolve(source.KustomizationIn(o.folder))
-	k := t.parsed[top]
+	k := r.Kustomization
 	transformers, isFunction := k.Transformers, func(entry string) bool { return o.functions[entry] != nil }
 	k.Transformers = slices.DeleteFunc(slices.Clone(transformers), isFunction)
 	k.Transformers = append(k.Transformers, keepAnnotations)
@@ -81,17 +87,25 @@ func (t *Tree) build(o *Overlay, v view) (built []Built, err error) {
 	options := krusty.MakeDefaultOptions()
 	options.LoadRestrictions = types.LoadRestrictionsNone
 	files := readOnly{filesys.MakeFsOnDisk(), func(path string) ([]byte, error) {
-		if path == top {
+		switch folder, name := filepath.Split(path); {
+		case filepath.Clean(folder) != o.folder:
+		case name == kustomizationFile:
 			return topText, nil
+		case source.IsKustomization(name):
+			return nil, fs.ErrNotExist
+		case name == manifestsFile && v.brief:
+			return withoutSchemas(r.Manifests), nil
+		case name == manifestsFile:
+			return r.Manifests, nil
 		}
-		return t.serve(path, v)
+		return t.serve(source.Resolve(path), v)
 	}}
 	resources, err := krusty.MakeKustomizer(options).Run(files, o.folder)
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range resources.Resources() {
-		b, err := o.newBuilt(r)
+	for _, resource := range resources.Resources() {
+		b, err := o.newBuilt(resource)
 		if err != nil {
 			return nil, err
 		}

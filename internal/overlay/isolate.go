@@ -9,8 +9,6 @@ import (
 	"os"
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
-
-	"podplace.dev/podplace/internal/source"
 )
 
 // isolate keeps kustomize from downloading a file and from printing its advice, until restore is called.
@@ -34,11 +32,10 @@ func (offline) RoundTrip(*http.Request) (*http.Response, error) {
 // readOnly is the disk's folders, with each file's text from a function.
 type readOnly struct {
 	filesys.FileSystem
-	// text takes an absolute path with no links.
 	text func(path string) ([]byte, error)
 }
 
-func (r readOnly) ReadFile(path string) ([]byte, error) { return r.text(source.Resolve(path)) }
+func (r readOnly) ReadFile(path string) ([]byte, error) { return r.text(path) }
 
 func (readOnly) Open(string) (filesys.File, error)   { return nil, fs.ErrPermission }
 func (readOnly) Create(string) (filesys.File, error) { return nil, fs.ErrPermission }

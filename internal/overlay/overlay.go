@@ -35,6 +35,13 @@ type Overlay struct {
 	complete bool
 }
 
+func newOverlay(folder string) *Overlay {
+	return &Overlay{
+		Resources: map[string]bool{}, Patches: map[string]bool{}, Placing: map[string]bool{}, Sources: map[string]string{},
+		folder: folder, functions: map[string]*manifest.Stream{},
+	}
+}
+
 // An Obstacle is something in a kustomization that takes the network, a program, or a file that is not there.
 type Obstacle struct {
 	// File is the kustomization, and What a phrase that follows its name.

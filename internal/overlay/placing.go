@@ -23,10 +23,7 @@ var placementWord = sync.OnceValue(func() *regexp.Regexp {
 // It need not name a placement field for that: it may replace what holds one.
 func (t *Tree) CouldPlace(patch []byte, target *types.Selector) bool {
 	for _, root := range documents(patch) {
-		group, version, grouped := strings.Cut(tree.Text(tree.Get(root, "apiVersion")), "/")
-		if !grouped {
-			group, version = "", group
-		}
+		group, version := manifest.SplitAPIVersion(tree.Text(tree.Get(root, "apiVersion")))
 		kind, name := tree.Text(tree.Get(root, "kind")), tree.Text(tree.Get(root, "metadata", "name"))
 		if target != nil {
 			group, version, kind, name = target.Group, target.Version, target.Kind, target.Name

@@ -37,10 +37,7 @@ func (t *Tree) read(folder string) *Overlay {
 	if o := t.byFolder[folder]; o != nil {
 		return o
 	}
-	o := &Overlay{
-		Resources: map[string]bool{}, Patches: map[string]bool{}, Placing: map[string]bool{}, Sources: map[string]string{},
-		folder: folder, functions: map[string]*manifest.Stream{},
-	}
+	o := newOverlay(folder)
 	t.byFolder[folder] = o
 	defer func() { o.complete = true }()
 	file := source.KustomizationIn(folder)
@@ -49,16 +46,11 @@ func (t *Tree) read(folder string) *Overlay {
 		return o
 	}
 	l := entryReader{t, o, source.Resolve(file)}
-	var k types.Kustomization
-	text, err := t.text(l.file)
-	if err == nil && len(manifest.Split("", text).Documents) > 0 {
-		err = k.Unmarshal(text)
-	}
+	k, err := t.Load(folder)
 	if err != nil {
 		l.blocked("cannot be read: %v", err)
 		return o
 	}
-	k.FixKustomization()
 	l.entries(k)
 	if len(o.Obstacles) == 0 {
 		t.parsed[l.file] = k

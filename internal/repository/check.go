@@ -67,7 +67,7 @@ func (r run[T]) gather(
 		job.Documents, origins[d.File] = append(job.Documents, d), b
 	}
 	job.Adjust = func(plan engine.Plan) engine.Plan {
-		return adjust(r.withoutGenerated(o, r.gitOps.withoutReached(plan)), origins[plan.Resource.File()].Origin)
+		return adjust(r.withoutGenerated(o, r.adjustInstallers(plan)), origins[plan.Resource.File()].Origin)
 	}
 	read := r.read
 	if !r.job.AsBuilt {

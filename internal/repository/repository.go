@@ -5,6 +5,7 @@ package repository
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
@@ -32,6 +33,7 @@ type run[T any] struct {
 	read   pipeline.Reader[T]
 	tree   *overlay.Tree
 	gitOps gitOps
+	stamps stamps
 	// crds are the input's. They count in every build, as they do in a cluster.
 	crds *workload.CRDs
 	// seen holds what the files' resources are, and reported the findings about them, which a build need not repeat.
@@ -47,6 +49,7 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 	tree := overlay.Read(job.Input, job.Reader, files.Config.Catalog())
 	r := run[T]{
 		job: job, read: read, tree: tree, gitOps: newGitOps(job.Input, tree), crds: files.CRDs, seen: &resourceSet{},
+		stamps: stamps{files.Config.Spec(), &atomic.Bool{}},
 	}
 
 	// A build needs the edits, and the whole of each List.
@@ -55,7 +58,7 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 		if hasOverlays {
 			r.seen.add(plan)
 		}
-		return r.gitOps.withoutReached(plan)
+		return r.adjustInstallers(plan)
 	}
 	pass := pipeline.Gather(files, read)
 	// After an error the edits are not whole, so a build would show nothing true.
@@ -66,7 +69,18 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 	if job.Pipeline.ChangedOnly && hasOverlays {
 		editAgain(job)
 	}
+	// The rules may be meant for a patched carrier's pods.
+	files.Partial = files.Partial || r.stamps.current.Load()
 	return pipeline.Conclude(files, pass)
+}
+
+// adjustInstallers takes into account what is known of the pods that a resource installs.
+func (r run[T]) adjustInstallers(plan engine.Plan) engine.Plan {
+	// An edit to a carrier's own folder could break its patches, however current those are.
+	if len(plan.Unreached) > 0 && r.gitOps.readsFolderOf(plan.Resource) {
+		return r.gitOps.withoutReached(plan)
+	}
+	return r.stamps.adjust(r.gitOps.withoutReached(plan))
 }
 
 // withBuilds adds what the overlays' builds show to what the files did.

@@ -5,7 +5,6 @@ package workload
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -67,16 +66,9 @@ func (x *Index) Resources(d source.Document, root *yaml.Node) ([]*Resource, find
 	return resources, findings
 }
 
-func splitAPIVersion(apiVersion string) (group, version string) {
-	if group, version, grouped := strings.Cut(apiVersion, "/"); grouped {
-		return group, version
-	}
-	return "", apiVersion
-}
-
 func (x *Index) newResource(d source.Document, o manifest.Object) *Resource {
 	r := &Resource{Node: o.Node, Path: o.Path, document: d, index: x, metadata: tree.Get(o.Node, "metadata")}
-	r.Group, r.Version = splitAPIVersion(o.APIVersion)
+	r.Group, r.Version = manifest.SplitAPIVersion(o.APIVersion)
 	r.name = tree.Text(tree.Get(r.metadata, "name"))
 	r.ID = finding.Resource{
 		APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.Text(tree.Get(r.metadata, "namespace")),

@@ -40,7 +40,7 @@ func (x *Index) installed(r *Resource) []Unreached {
 		list = append(list, Unreached{
 			Code: finding.Unreached, Location: r.Locate(in.Path), Subject: subject,
 			Reason: "it installs other manifests, whose pods podplace cannot reach from here",
-			Remedy: strings.TrimSpace(in.Remedy + " Then exclude this resource, as " + exclusion +
+			Remedy: strings.TrimSpace(in.Remedy + " If you place them yourself, exclude this resource, as " + exclusion +
 				" in a config file, or all of its kind with --exclude-kind."),
 		})
 	}
@@ -57,7 +57,7 @@ func isUnknownNamespace(name string) bool {
 func (x *Index) podNamespaces(n *yaml.Node, namespace string) []string {
 	var namespaces []string
 	for o := range manifest.Objects(n, nil) {
-		group, version := splitAPIVersion(o.APIVersion)
+		group, version := manifest.SplitAPIVersion(o.APIVersion)
 		entry := x.catalog.Lookup(group, version, o.Kind, tree.Text(tree.Get(o.Node, "metadata", "name")))
 		if entry == nil {
 			shows := catalog.Indexed(group, o.Kind) != nil || infer.FromValue(o.Node) != nil

@@ -86,7 +86,7 @@ func (x *Index) describeText(key, text string) string {
 }
 
 func (x *Index) isLookAlike(n *yaml.Node) bool {
-	group, version := splitAPIVersion(tree.Text(tree.Get(n, "apiVersion")))
+	group, version := manifest.SplitAPIVersion(tree.Text(tree.Get(n, "apiVersion")))
 	kind := tree.Text(tree.Get(n, "kind"))
 	if entry := x.catalog.Lookup(group, version, kind, ""); entry != nil {
 		return entry.IsLookAlike()

@@ -11,15 +11,14 @@
   installs:
   - namespaceFrom: [spec.targetNamespace, metadata.namespace]
     remedy: >-
-      Render the chart and run podplace on that to see its pods.
-      Place them with the chart's values or with patches in spec.postRenderers.
+      Let podplace patch --render --into place them.
 
 - group: kustomize.toolkit.fluxcd.io
   kind: Kustomization
   source: fluxcd/kustomize-controller, the CRD
   installs:
   - namespaceFrom: [spec.targetNamespace]
-    remedy: Run podplace on the manifests at spec.path. If they are not yours to edit, use spec.patches.
+    remedy: Run podplace on the manifests at spec.path. If they are not yours to edit, use podplace patch.
 
 - group: helm.fluxcd.io
   kind: HelmRelease
@@ -59,7 +58,7 @@
   - when: [spec.sourceHydrator]
     remedy: &argoPath >-
       Run podplace on the manifests at the source's path, rendered if they are a chart.
-      If they are not yours to edit, place the pods with the source's kustomize.patches or the chart's values.
+      If they are not yours to edit, use podplace patch or the chart's values.
   - {when: ["spec.sources[].kustomize.namespace"], remedy: *argoPath}
   - {when: ["spec.sources[].helm.namespace"], remedy: *chart}
   - {when: ["spec.sources[].chart"], namespaceFrom: [spec.destination.namespace], remedy: *chart}

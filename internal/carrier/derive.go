@@ -1,0 +1,164 @@
+package carrier
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/engine"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/overlay"
+	"podplace.dev/podplace/internal/patch"
+	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/workload"
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+// seenKey is where the probe saves a resource's metadata.
+const seenKey = "podplaceSeen"
+
+// probe stands where podplace's patches will, and shows what their targets will see: later steps may rename.
+var probe = types.Patch{Target: &types.Selector{}, Patch: `[{"op": "copy", "from": "/metadata", "path": "/` + seenKey + `"}]`}
+
+// A derivation is the patches for one build, and what the rules said of its pods.
+type derivation struct {
+	patches []types.Patch
+	pass    pipeline.Pass[struct{}]
+}
+
+// derive returns the patches with which a build gives what the rules make of it. file is what findings name.
+func derive(kustomizations *overlay.Tree, spec v1alpha1.Spec, b build, file string) (d derivation, err error) {
+	before, err := b.with(kustomizations, probe)
+	if err != nil {
+		return d, err
+	}
+	nodes, resources := make([]*yaml.RNode, len(before)), make([]patch.Resource, len(before))
+	for i, built := range before {
+		if nodes[i] = built.Node; nodes[i].GetKind() == "" {
+			return d, errors.New("a resource has no kind")
+		}
+		if resources[i], err = asSeen(built.Node); err != nil {
+			return d, err
+		}
+	}
+	spec.DefaultNamespace = cmp.Or(b.namespace, spec.DefaultNamespace)
+	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.NodeDocuments(nodes), Edit: true}
+	job.CRDs = workload.NewCRDs(source.Documents(&source.File{Stream: manifest.Split("", b.rendered)}), nil)
+	for i := range job.Documents {
+		job.Documents[i].File = &source.File{Name: file}
+	}
+	if d.pass = pipeline.Gather[struct{}](job, nil); d.findings().Failed() {
+		return d, nil
+	}
+	for i, edited := range source.EditedNodes(job.Documents) {
+		resources[i].After = content(edited)
+	}
+	var ambiguous []int
+	d.patches, ambiguous = patch.For(resources)
+	for _, i := range ambiguous {
+		resources[i].After = resources[i].Before
+		d.add(finding.Location{File: file, Resource: idOf(nodes[i])}.Finding(finding.Unreached,
+			"no patch can target this without another resource that has, or had, its name. Rename one of them."))
+	}
+	return d, b.check(kustomizations, d.patches, resources)
+}
+
+func (d *derivation) add(findings ...finding.Finding) {
+	d.pass.Parts = append(d.pass.Parts, pipeline.Part[struct{}]{Findings: findings})
+}
+
+func (d *derivation) findings() finding.List {
+	var all finding.List
+	for _, part := range d.pass.Parts {
+		all = append(all, part.Findings...)
+	}
+	return all
+}
+
+// with builds the recipe with more patches.
+func (b build) with(kustomizations *overlay.Tree, patches ...types.Patch) ([]overlay.Built, error) {
+	r := b.recipe
+	r.Kustomization.Patches = slices.Concat(r.Kustomization.Patches, patches)
+	return kustomizations.BuildRecipe(r)
+}
+
+// check fails unless the build with patches gives each resource's After.
+func (b build) check(kustomizations *overlay.Tree, patches []types.Patch, want []patch.Resource) error {
+	if len(patches) == 0 {
+		return nil
+	}
+	got, err := b.with(kustomizations, patches...)
+	if err != nil || len(got) != len(want) {
+		return fmt.Errorf("it does not build with podplace's patches: %w", cmp.Or(err, errors.New("resources differ")))
+	}
+	for i, built := range got {
+		if !tree.Equal(normal(content(built.Node)), normal(want[i].After)) {
+			return fmt.Errorf("a step after its patches changes %s, so no patch gives what the rules ask", idOf(built.Node))
+		}
+	}
+	return nil
+}
+
+// normal returns a value as it is once a JSON patch has been applied to it.
+func normal(n *yaml.Node) *yaml.Node {
+	r := yaml.NewRNode(n)
+	if text, err := r.MarshalJSON(); err == nil {
+		return tree.String(string(text))
+	}
+	return n
+}
+
+// asSeen takes the probe's note out of a resource.
+func asSeen(node *yaml.RNode) (patch.Resource, error) {
+	seen, err := node.Pipe(yaml.Clear(seenKey))
+	group, _ := manifest.SplitAPIVersion(node.GetApiVersion())
+	r := patch.Resource{Group: group, Kind: node.GetKind(), Before: content(node)}
+	// What is generated after the patches has none, and no target matches it.
+	if seen != nil {
+		first := func(key string) string {
+			value, _, _ := strings.Cut(text(seen.YNode(), "annotations", "internal.config.kubernetes.io/"+key), ",")
+			return value
+		}
+		r.Names = [2]string{text(seen.YNode(), "name"), first("previousNames")}
+		r.Namespaces = [2]string{cmp.Or(text(seen.YNode(), "namespace"), "default"), first("previousNamespaces")}
+	}
+	return r, err
+}
+
+// content returns a resource without its metadata, which no rule changes and each build annotates differently.
+func content(resource *yaml.RNode) *yaml.Node {
+	return tree.Apply(resource.YNode(), []tree.Edit{{Path: tree.Keys("metadata")}})
+}
+
+func idOf(r *yaml.RNode) finding.Resource {
+	return finding.Resource{APIVersion: r.GetApiVersion(), Kind: r.GetKind(), Namespace: r.GetNamespace(), Name: r.GetName()}
+}
+
+// unpatchedHooks names the hooks that the rules would change, but that Flux keeps from its post-renderers.
+func (c carrier) unpatchedHooks(spec v1alpha1.Spec, namespace string, hooks []byte) finding.List {
+	spec.DefaultNamespace = cmp.Or(namespace, spec.DefaultNamespace)
+	job := pipeline.Job{
+		Config: pipeline.Compile(spec), Partial: true,
+		Documents: source.Documents(&source.File{Stream: manifest.Split("", hooks)}),
+	}
+	names, _ := pipeline.Collect(job, func(_ *engine.Engine, plan engine.Plan) ([]string, finding.List) {
+		if len(plan.Edits) == 0 {
+			return nil, nil
+		}
+		return []string{plan.Resource.ID.String()}, nil
+	})
+	if names == nil {
+		return nil
+	}
+	return finding.List{c.location.Finding(finding.Unreached,
+		"Flux does not patch its hooks (%s), as its postRenderStrategy is nohooks. Change that, or use the chart's values.",
+		finding.FirstFew(names))}
+}

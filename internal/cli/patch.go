@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"podplace.dev/podplace/internal/carrier"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/inplace"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/terminal"
+)
+
+// patchFlags say where patches go, and where the manifests come from.
+type patchFlags struct {
+	into          string
+	write, render bool
+	job           carrier.Job
+}
+
+func (p *program) patchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "patch [PATH...]",
+		Short: "Turn rules into kustomize patches, for Flux, Argo CD and kubectl -k",
+		Long: `Patch prints a kustomize Component that makes the rules' edits to the manifests.
+
+With --into it shows, as a diff, the patches that belong in a HelmRelease, a Flux
+Kustomization, an Argo CD Application or a kustomization.yaml, and exits with 1
+if any is missing or stale. -w writes them. The manifests are the input, as the
+carrier's source renders them. With --render, podplace gets them itself: it runs
+helm template, which may use the network.`,
+		Example: `  helm template shop ./chart | podplace patch --tolerate gpu --into release.yaml -w
+  podplace patch -c placement.yaml --render --into . -w
+  podplace patch --tolerate gpu manifests.yaml > place/kustomization.yaml`,
+	}
+	var f patchFlags
+	flags := cmd.Flags()
+	flags.StringVar(&f.into, "into", "", "put the patches in the carriers in `PATH`")
+	flags.BoolVarP(&f.write, "write", "w", false, "write those files in place")
+	flags.StringVar(&f.job.Name, "carrier", "", "pick the carrier called `NAME`, NAMESPACE/NAME or KIND/NAME")
+	flags.BoolVar(&f.render, "render", false, "get each carrier's manifests with Helm or kustomize")
+	flags.StringVar(&f.job.Helm.Chart, "chart", "", "render the chart at `PATH` in place of the release's own")
+	flags.StringVar(&f.job.Helm.KubeVersion, "kube-version", "", "render for Kubernetes `VERSION`")
+	flags.StringSliceVar(&f.job.Helm.APIVersions, "api-versions", nil, "render for a cluster that has `API`")
+	flags.DurationVar(&f.job.Helm.Timeout, "timeout", 2*time.Minute, "give Helm this long for each release")
+	rules := addRuleFlags(cmd)
+	cmd.RunE = p.withResults(rules, func(paths []string) error {
+		if err := f.check(paths); err != nil {
+			return err
+		}
+		return p.patch(f, rules, paths)
+	})
+	return cmd
+}
+
+func (f patchFlags) check(paths []string) error {
+	helm := f.job.Helm
+	switch {
+	case f.into == "" && (f.write || f.render || f.job.Name != ""):
+		return errors.New("-w, --render and --carrier need --into PATH")
+	case f.into == source.Stdin:
+		return errors.New("--into takes a file or folder, not standard input")
+	case f.render && len(paths) > 0:
+		return errors.New("--render gets the manifests itself, so name none; the carriers go after --into")
+	case !f.render && (helm.Chart != "" || helm.KubeVersion != "" || helm.APIVersions != nil):
+		return errors.New("--chart, --kube-version and --api-versions need --render")
+	}
+	return nil
+}
+
+func (p *program) patch(f patchFlags, flags *ruleFlags, paths []string) (err error) {
+	job := f.job
+	job.Reader = p.reader()
+	if job.Spec, err = flags.specWithRules(job.Reader); err != nil {
+		return err
+	}
+	if !f.render {
+		manifests, err := newJob(job.Reader, flags, job.Spec, paths)
+		if err != nil {
+			return err
+		}
+		if f.into == "" {
+			return p.printComponent(flags, job, manifests.Input)
+		}
+		// A renderer that failed must not take the patches away.
+		if job.Manifests = carrier.Manifests(manifests.Input); !carrier.HasResources(job.Manifests) {
+			return finding.List{finding.New(finding.InvalidInput, noResources)}
+		}
+	}
+	job.Reader.KeepRaw, job.Reader.Exclude = true, flags.excludedPaths
+	if job.Into, err = job.Reader.Manifests([]string{f.into}); err != nil {
+		return err
+	}
+	progress := terminal.NewProgress(p.stderr)
+	job.Helm.Progress = progress.Update
+	result, err := carrier.Run(job)
+	if progress.Clear(); err != nil {
+		return err
+	}
+	if err := p.report(flags, result); err != nil {
+		return err
+	}
+	if !f.write {
+		return p.printDiff(job.Into.Files)
+	}
+	if err := inplace.Write(job.Into.Files, func(note string) { p.printf("%s", note) }); err != nil {
+		return err
+	}
+	p.printf("Changed %d of %s.", len(changedFiles(job.Into.Files)), finding.Count(len(job.Into.Files), "file"))
+	return nil
+}
+
+func (p *program) printComponent(flags *ruleFlags, job carrier.Job, input *source.Input) error {
+	text, result := carrier.Component(job.Spec, job.Reader, input)
+	if err := p.report(flags, result); err != nil {
+		return err
+	}
+	_, err := io.WriteString(p.stdout, text)
+	return err
+}
