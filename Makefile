@@ -40,7 +40,7 @@ acceptance: build
 index:
 	UPDATE=1 go test -count 1 -run '^TestGenerated' ./internal/catalog
 
-# Mike Farah's yq must be the first yq on PATH.
+# Helm must be on PATH, and the first yq there must be Mike Farah's.
 bench: build
 	go run ./bench bin/podplace
 

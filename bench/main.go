@@ -47,6 +47,7 @@ func main() {
 		b.runs = 7
 		b.growth()
 		b.fit()
+		b.render()
 		must(os.RemoveAll(dir))
 	}
 }

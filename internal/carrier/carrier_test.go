@@ -40,6 +40,7 @@ func specOf(t failer, rules string) v1alpha1.Spec {
 	return c.Spec
 }
 
+// plain lists a file that only the test's own builds have.
 const plain = "resources: [in.yaml]\n"
 
 // kustomize builds manifests under a kustomization, and returns each resource as JSON.

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
@@ -140,25 +139,4 @@ func content(resource *yaml.RNode) *yaml.Node {
 
 func idOf(r *yaml.RNode) finding.Resource {
 	return finding.Resource{APIVersion: r.GetApiVersion(), Kind: r.GetKind(), Namespace: r.GetNamespace(), Name: r.GetName()}
-}
-
-// unpatchedHooks names the hooks that the rules would change, but that Flux keeps from its post-renderers.
-func (c carrier) unpatchedHooks(spec v1alpha1.Spec, namespace string, hooks []byte) finding.List {
-	spec.DefaultNamespace = cmp.Or(namespace, spec.DefaultNamespace)
-	job := pipeline.Job{
-		Config: pipeline.Compile(spec), Partial: true,
-		Documents: source.Documents(&source.File{Stream: manifest.Split("", hooks)}),
-	}
-	names, _ := pipeline.Collect(job, func(_ *engine.Engine, plan engine.Plan) ([]string, finding.List) {
-		if len(plan.Edits) == 0 {
-			return nil, nil
-		}
-		return []string{plan.Resource.ID.String()}, nil
-	})
-	if names == nil {
-		return nil
-	}
-	return finding.List{c.location.Finding(finding.Unreached,
-		"Flux does not patch its hooks (%s), as its postRenderStrategy is nohooks. Change that, or use the chart's values.",
-		finding.FirstFew(names))}
 }

@@ -2,7 +2,9 @@ package carrier
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -115,6 +117,9 @@ func (job Job) patch(kustomizations *overlay.Tree, t task) (d derivation) {
 	if err == nil {
 		d, err = derive(kustomizations, job.Spec, b, c.document.File.Name)
 	}
+	if err == nil && c.kind == kustomizationFile && t.origin.manifests != nil {
+		err = job.checkAgainstItsResources(kustomizations, c, d)
+	}
 	if err != nil {
 		d = derivation{}
 		d.add(c.location.Finding(finding.Unreached, "%s. It was left as it is.", job.explain(c, err)))
@@ -132,6 +137,18 @@ func (job Job) patch(kustomizations *overlay.Tree, t task) (d derivation) {
 	return d
 }
 
+// checkAgainstItsResources catches manifests that are not a kustomization's own, where those can be built.
+func (job Job) checkAgainstItsResources(kustomizations *overlay.Tree, c carrier, given derivation) error {
+	b, err := c.newBuild(kustomizations, origin{})
+	if err != nil {
+		return err
+	}
+	if own, err := derive(kustomizations, job.Spec, b, ""); err == nil && !reflect.DeepEqual(own.patches, given.patches) {
+		return errors.New("the manifests are not those that its resources give; use --render")
+	}
+	return nil
+}
+
 func (job Job) explain(c carrier, err error) string {
 	if c.kind == kustomizationFile && job.Manifests == nil {
 		return fmt.Sprintf("%s. Without --render, its resources can be piped in", overlay.Cause(err))
@@ -141,24 +158,4 @@ func (job Job) explain(c carrier, err error) string {
 
 func (job Job) leavesPodsOut(f finding.Finding) bool {
 	return (f.Code == finding.Unreached || f.Code == finding.UnknownKind) && !slices.Contains(job.Spec.Ignore, f.Code)
-}
-
-// splitHooks takes Helm's hooks out of manifests, if a HelmRelease keeps those from its post-renderers.
-func splitHooks(release *yaml.Node, manifests []byte) (patched, hooks []byte) {
-	if text(release, "spec", "postRenderStrategy") != "nohooks" {
-		return manifests, nil
-	}
-	patched = []byte{}
-	for _, d := range manifest.Split("", manifests).Documents {
-		root, err := d.Parse()
-		switch {
-		case err != nil:
-			return manifests, nil // The build reports it.
-		case tree.Get(root, "metadata", "annotations", "helm.sh/hook") != nil:
-			hooks = fmt.Appendf(hooks, "---\n%s\n", manifest.JSON(tree.Expand(root)))
-		case !tree.IsNull(root):
-			patched = fmt.Appendf(patched, "---\n%s\n", manifest.JSON(tree.Expand(root)))
-		}
-	}
-	return patched, hooks
 }

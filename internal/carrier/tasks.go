@@ -24,10 +24,10 @@ func (job Job) tasks(kustomizations *overlay.Tree, all []carrier) ([]task, error
 		return nil, fmt.Errorf("--carrier %s matches none of %s", job.Name, titles(all))
 	case job.Manifests != nil && len(carriers) > 1:
 		return nil, fmt.Errorf("the manifests can be those of only one of %s; pick it with --carrier", titles(carriers))
+	case job.Manifests != nil && len(releases) == 1:
+		return []task{ofRelease(releases[0], job.Manifests)}, nil
 	case job.Manifests != nil:
-		t := task{carrier: carriers[0]}
-		t.origin.manifests, t.hooks = splitHooks(t.carrier.node, job.Manifests)
-		return []task{t}, nil
+		return []task{{carrier: carriers[0], origin: origin{manifests: job.Manifests}}}, nil
 	case job.Helm.Chart != "" && len(releases) != 1:
 		return nil, fmt.Errorf("--chart stands in for one HelmRelease's chart, and there are %d; pick one with --carrier", len(releases))
 	case job.Helm.Chart != "":
@@ -70,8 +70,7 @@ func (job Job) render(carriers []carrier) ([]task, error) {
 	rendered, err := helm.Render(releases, options)
 	tasks := make([]task, len(rendered))
 	for i, r := range rendered {
-		tasks[i] = task{carrier: carriers[i], origin: origin{manifests: append([]byte{}, r.Manifests...)}, hooks: r.Hooks}
-		if r.Err != nil {
+		if tasks[i] = ofRelease(carriers[i], slices.Concat(r.Manifests, []byte("\n---\n"), r.Hooks)); r.Err != nil {
 			tasks[i].problem = fmt.Sprintf("it cannot be rendered: %v", r.Err)
 		}
 	}

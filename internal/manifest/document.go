@@ -39,6 +39,9 @@ func (d *Document) Finding(code finding.Code, err error) finding.Finding {
 	return finding.New(code, "%v", err).At(d.File(), d.Line(LineOf(err)))
 }
 
+// Text returns the document's, without edits.
+func (d *Document) Text() []byte { return d.text }
+
 // Size returns the length of the document's text.
 func (d *Document) Size() int { return len(d.text) }
 

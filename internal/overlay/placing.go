@@ -19,6 +19,8 @@ var placementWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)tolerations|node_?selector|nodeaffinity|\baffinity\b|(^|[^.\w])nodeName\b`)
 })
 
+var releaseWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`postRenderers|\bvalues(From)?\b`) })
+
 // CouldPlace reports whether a patch could change where pods run. target may be nil.
 // It need not name a placement field for that: it may replace what holds one.
 func (t *Tree) CouldPlace(patch []byte, target *types.Selector) bool {
@@ -37,6 +39,10 @@ func (t *Tree) CouldPlace(patch []byte, target *types.Selector) bool {
 
 func (t *Tree) couldPlace(patch *yaml.Node, group, version, kind, name string) bool {
 	entry := t.lookUp(group, version, kind, name)
+	// A release's patches were written for its values, and stand among its post-renderers.
+	if releaseWord().MatchString(manifest.Flow(patch)) && (kind == "HelmRelease" || kind == "Kustomization") {
+		return true
+	}
 	if entry != nil && len(entry.Components) == 0 {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/patch"
+	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -29,17 +30,22 @@ func (s stamps) adjust(plan engine.Plan) engine.Plan {
 	isUnreached := func(f finding.Finding) bool { return f.Code == finding.Unreached }
 	current := stamp == patch.Stamp(s.spec, plan.Resource.Node)
 	reason := "its patches are for other rules, or it has changed since they were written"
-	if current {
+	remedy := "Run podplace patch on it again."
+	switch {
+	case current:
 		s.current.Store(true)
 		reason = "it has podplace's patches for these rules, but its pods are not in the input"
 		plan.Findings = slices.DeleteFunc(plan.Findings, isUnreached)
+	case source.IsKustomization(plan.Resource.File().Name):
+		reason = "this overlay changes it, so the patches in its file may not fit"
+		remedy = "Check them against what it renders here, and then exclude it."
 	}
 	for i := range plan.Unreached {
 		plan.Unreached[i].Pods.Reason = reason
 	}
 	for i, f := range plan.Findings {
 		if isUnreached(f) {
-			plan.Findings[i].Message = reason + ". Run podplace patch on it again."
+			plan.Findings[i].Message = reason + ". " + remedy
 		}
 	}
 	return plan

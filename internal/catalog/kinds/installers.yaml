@@ -11,7 +11,7 @@
   installs:
   - namespaceFrom: [spec.targetNamespace, metadata.namespace]
     remedy: >-
-      Let podplace patch --render --into place them.
+      Use podplace patch.
 
 - group: kustomize.toolkit.fluxcd.io
   kind: Kustomization
