@@ -17,18 +17,12 @@ func TestHosts(t *testing.T) {
 }
 
 func TestExamples(t *testing.T) {
-	var examples []string
-	folder := os.DirFS(filepath.Join(testenv.Root(t), "examples"))
-	err := fs.WalkDir(folder, ".", func(file string, _ fs.DirEntry, err error) error {
-		if path.Base(file) == "kustomization.yaml" {
-			examples = append(examples, path.Dir(file))
-		}
-		return err
-	})
-	if err != nil || len(examples) == 0 {
-		t.Fatalf("found %d examples: %v", len(examples), err)
+	files, err := fs.Glob(os.DirFS(filepath.Join(testenv.Root(t), "examples")), "*/manifests.yaml")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("found %d examples: %v", len(files), err)
 	}
-	for _, example := range examples {
+	for _, file := range files {
+		example := path.Dir(file)
 		t.Run(example, func(t *testing.T) { runScripts(t, "each-example", "EXAMPLE="+example) })
 	}
 }

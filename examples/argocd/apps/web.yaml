@@ -1,0 +1,14 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: web
+  namespace: argocd
+spec:
+  project: default
+  source:
+    repoURL: https://git.example.com/shop.git
+    targetRevision: main
+    path: examples/argocd/web
+  destination:
+    name: in-cluster
+    namespace: shop
