@@ -9,9 +9,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/manifest"
-	"podplace.dev/podplace/internal/patch"
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/target"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
@@ -85,82 +86,28 @@ func resourcesIn(d source.Document, root *yaml.Node) []carrier {
 
 func text(n *yaml.Node, keys ...string) string { return tree.Text(tree.Get(n, keys...)) }
 
-func isOurs(item *yaml.Node) bool { return patch.IsOurs(text(item, "patch")) }
-
-// patchesPath returns that of the list which gets the patches or, for a HelmRelease, the post-renderer that holds them.
-func (c carrier) patchesPath() tree.Path {
-	switch c.kind {
-	case helmRelease:
-		return tree.Keys("spec", "postRenderers")
+// folder returns that of a Flux Kustomization's or an Application's manifests, if it is in this repository.
+func (c carrier) folder(sources gitops.Sources) string {
+	switch file := c.document.File.Target; c.kind {
 	case fluxKustomization:
-		return tree.Keys("spec", "patches")
+		return sources.FluxFolder(file, tree.Get(c.node, "spec"))
 	case application:
-		path, _ := c.argoSource()
-		return path.Key("kustomize", "patches")
+		_, s := c.argoSource()
+		return sources.ArgoFolder(file, s)
 	}
-	return tree.Keys("patches")
+	return ""
 }
 
-// others returns the items of that list without what podplace wrote.
-func (c carrier) others() []*yaml.Node {
-	list, _ := tree.Lookup(c.node, c.patchesPath())
-	items := slices.Clone(tree.Items(list))
-	if c.kind != helmRelease {
-		return slices.DeleteFunc(items, isOurs)
+// isExcluded reports whether every rule excludes the carrier itself, as that of a release which is placed by hand.
+func (c carrier) isExcluded(rules []v1alpha1.Rule) bool {
+	id := c.location.Resource
+	group, version := manifest.SplitAPIVersion(id.APIVersion)
+	subject := target.Subject{
+		Group: group, Version: version, Kind: id.Kind, Names: []string{id.Name}, Metadata: tree.Get(c.node, "metadata"),
 	}
-	var kept []*yaml.Node
-	for _, renderer := range items {
-		path := tree.Keys("kustomize", "patches")
-		list := tree.Get(renderer, "kustomize", "patches")
-		own := slices.DeleteFunc(slices.Clone(tree.Items(list)), isOurs)
-		switch {
-		case len(own) == len(tree.Items(list)):
-		case len(own) > 0:
-			renderer = tree.Apply(renderer, []tree.Edit{{Path: path, New: tree.WithContent(list, own)}})
-		default:
-			if renderer = tree.Apply(renderer, []tree.Edit{{Path: path}}); tree.IsEmpty(renderer) {
-				continue
-			}
-		}
-		kept = append(kept, renderer)
-	}
-	return kept
-}
-
-// write puts patches in place of those from an earlier run. With a spec, it notes that they are all that its rules need.
-func (c carrier) write(patches []types.Patch, spec *v1alpha1.Spec) error {
-	ours := patch.Encode(patches)
-	if c.kind == helmRelease && ours != nil {
-		ours = []*yaml.Node{tree.Map(tree.String("kustomize"), tree.Map(tree.String("patches"), tree.List(ours...)))}
-	}
-	var edits []tree.Edit
-	set := func(path tree.Path, value *yaml.Node, keep int) {
-		if old, _ := tree.Lookup(c.node, path); !tree.Equal(old, value) && (value != nil || !tree.IsEmpty(old)) {
-			edits = append(edits, tree.Edit{Path: path, Old: old, New: value, Keep: keep})
-		}
-	}
-	path := c.patchesPath()
-	set(path, c.listWith(path, append(c.others(), ours...)), len(path)-1)
-	if c.kind != kustomizationFile {
-		var stamp *yaml.Node
-		if spec != nil {
-			stamp = tree.String(patch.Stamp(*spec, tree.Apply(c.node, edits)))
-		}
-		set(tree.Keys("metadata", "annotations", patch.StampAnnotation), stamp, 1)
-	}
-	for i := range edits {
-		edits[i] = edits[i].Below(c.path)
-	}
-	return c.document.Content.Edit(func(root *yaml.Node) *yaml.Node { return tree.Apply(root, edits) })
-}
-
-// listWith returns the list at path with the given items, or nil for none.
-func (c carrier) listWith(path tree.Path, items []*yaml.Node) *yaml.Node {
-	if len(items) == 0 {
-		return nil
-	}
-	if old, _ := tree.Lookup(c.node, path); !tree.IsEmpty(old) {
-		return tree.WithContent(old, items)
-	}
-	return tree.List(items...)
+	return c.kind != kustomizationFile && len(rules) > 0 && !slices.ContainsFunc(rules, func(rule v1alpha1.Rule) bool {
+		// An exclusion that names no kind is meant for pods.
+		rule.Exclude = slices.DeleteFunc(slices.Clone(rule.Exclude), func(t v1alpha1.Target) bool { return t.Kind == "" })
+		return !target.NewScope(rule).Match(&subject).Excluded
+	})
 }

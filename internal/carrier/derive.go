@@ -35,7 +35,7 @@ type derivation struct {
 
 // derive returns the patches with which a build gives what the rules make of it. file is what findings name.
 func derive(kustomizations *overlay.Tree, spec v1alpha1.Spec, b build, file string) (d derivation, err error) {
-	before, err := b.with(kustomizations, probe)
+	before, err := b.buildWith(kustomizations, probe)
 	if err != nil {
 		return d, err
 	}
@@ -82,8 +82,8 @@ func (d *derivation) findings() finding.List {
 	return all
 }
 
-// with builds the recipe with more patches.
-func (b build) with(kustomizations *overlay.Tree, patches ...types.Patch) ([]overlay.Built, error) {
+// buildWith builds the recipe with more patches.
+func (b build) buildWith(kustomizations *overlay.Tree, patches ...types.Patch) ([]overlay.Built, error) {
 	r := b.recipe
 	r.Kustomization.Patches = slices.Concat(r.Kustomization.Patches, patches)
 	return kustomizations.BuildRecipe(r)
@@ -94,20 +94,20 @@ func (b build) check(kustomizations *overlay.Tree, patches []types.Patch, want [
 	if len(patches) == 0 {
 		return nil
 	}
-	got, err := b.with(kustomizations, patches...)
+	got, err := b.buildWith(kustomizations, patches...)
 	if err != nil || len(got) != len(want) {
 		return fmt.Errorf("it does not build with podplace's patches: %w", cmp.Or(err, errors.New("resources differ")))
 	}
 	for i, built := range got {
-		if !tree.Equal(normal(content(built.Node)), normal(want[i].After)) {
+		if !tree.Equal(asJSON(content(built.Node)), asJSON(want[i].After)) {
 			return fmt.Errorf("a step after its patches changes %s, so no patch gives what the rules ask", idOf(built.Node))
 		}
 	}
 	return nil
 }
 
-// normal returns a value as it is once a JSON patch has been applied to it.
-func normal(n *yaml.Node) *yaml.Node {
+// asJSON returns a value as text, in which 1.0 and 1 are alike, as they are after a JSON patch.
+func asJSON(n *yaml.Node) *yaml.Node {
 	r := yaml.NewRNode(n)
 	if text, err := r.MarshalJSON(); err == nil {
 		return tree.String(string(text))

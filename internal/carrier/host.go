@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/patch"
-	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -35,8 +33,8 @@ type origin struct {
 	folder    string
 }
 
-// options are those with which Flux and Argo CD change a kustomization.
-type options struct {
+// hostOptions are those with which Flux and Argo CD change a kustomization.
+type hostOptions struct {
 	Patches         []types.Patch     `json:"patches"`
 	Components      []string          `json:"components"`
 	Namespace       string            `json:"namespace"`
@@ -52,9 +50,9 @@ type options struct {
 	PatchesJSON6902       []json.RawMessage `json:"patchesJson6902"`
 }
 
-// apply changes a kustomization as the options in n say.
-func apply(n *yaml.Node, k *types.Kustomization) error {
-	var o options
+// applyOptions changes a kustomization as the options in n say.
+func applyOptions(n *yaml.Node, k *types.Kustomization) error {
+	var o hostOptions
 	if tree.IsNull(n) {
 		return nil
 	} else if err := json.Unmarshal([]byte(manifest.JSON(tree.Expand(n))), &o); err != nil {
@@ -92,28 +90,36 @@ func (c carrier) newBuild(kustomizations *overlay.Tree, from origin) (b build, e
 	case kustomizationFile:
 		k.Patches = withoutOurs(k.Patches)
 	case fluxKustomization:
-		err = apply(spec, k)
+		err = applyOptions(spec, k)
 	case application:
 		_, s := c.argoSource()
-		b.namespace, err = text(spec, "destination", "namespace"), apply(tree.Get(s, "kustomize"), k)
+		b.namespace, err = text(spec, "destination", "namespace"), applyOptions(tree.Get(s, "kustomize"), k)
 	case helmRelease:
 		b.namespace = helm.Namespace(c.node)
 		b.recipe.Manifests, err = c.postRender(kustomizations, b.recipe)
 	}
-	// Manifests that are given stand for all that it lists. So do a source's components, which are not here.
-	if from.manifests != nil {
-		if k.Resources = nil; c.kind != kustomizationFile {
-			k.Components = nil
-		}
+	if from.manifests == nil || err != nil {
+		return b, err
 	}
-	return b, err
+	if c.kind != kustomizationFile && len(k.Components) > 0 {
+		return b, errors.New("its components apply before any patch, and they are not here; use --render")
+	}
+	// The manifests stand for the resources that cannot be built here or, if all can, for all.
+	local := slices.DeleteFunc(slices.Clone(k.Resources), func(entry string) bool {
+		return !kustomizations.CanBuild(b.recipe.Folder, entry)
+	})
+	if len(local) == len(k.Resources) {
+		local = nil
+	}
+	k.Resources = local
+	return b, nil
 }
 
 // postRender returns a recipe's manifests after each of a HelmRelease's own post-renderers.
 func (c carrier) postRender(kustomizations *overlay.Tree, r overlay.Recipe) ([]byte, error) {
 	for _, renderer := range c.others() {
 		r.Kustomization = types.Kustomization{}
-		if err := apply(tree.Get(renderer, "kustomize"), &r.Kustomization); err != nil {
+		if err := applyOptions(tree.Get(renderer, "kustomize"), &r.Kustomization); err != nil {
 			return nil, err
 		}
 		if len(r.Kustomization.Patches) == 0 {
@@ -140,39 +146,4 @@ func withoutBuildNotes(resource *yaml.Node) *yaml.Node {
 		}
 	}
 	return draft.Root
-}
-
-// argoSource returns the source of an Application that has manifests, or nil if that is not exactly one.
-func (c carrier) argoSource() (tree.Path, *yaml.Node) {
-	sources := tree.Items(tree.Get(c.node, "spec", "sources"))
-	if len(sources) == 0 {
-		return tree.Keys("spec", "source"), tree.Get(c.node, "spec", "source")
-	}
-	hasManifests := func(s *yaml.Node) bool { return tree.Get(s, "path") != nil || tree.Get(s, "chart") != nil }
-	i := slices.IndexFunc(sources, hasManifests)
-	if i < 0 || slices.ContainsFunc(sources[i+1:], hasManifests) {
-		return nil, nil
-	}
-	return tree.Keys("spec", "sources").Item(i), sources[i]
-}
-
-const usePlugin = "Give it podplace as a config management plugin, which docs/argocd.md describes."
-
-// takesNoPatches says why a carrier cannot have any, or is empty. folder is that of its manifests, if it is known.
-func (c carrier) takesNoPatches(folder string) string {
-	if c.kind != application {
-		return ""
-	}
-	_, s := c.argoSource()
-	switch {
-	case s == nil:
-		return "it has several sources with manifests, or none. Give each an Application of its own."
-	case tree.Get(s, "chart") != nil || tree.Get(s, "helm") != nil || folder != "" && source.IsChart(folder):
-		return "Argo CD applies no patches to a Helm source. " + usePlugin
-	case tree.Get(s, "plugin") != nil:
-		return "Argo CD applies no patches to what a plugin renders. Pipe that to podplace rewrite in the plugin."
-	case tree.Get(s, "directory") != nil || folder != "" && source.KustomizationIn(folder) == "":
-		return "Argo CD applies patches only to a folder with a kustomization. Add one in " + filepath.Clean(text(s, "path")) + "."
-	}
-	return ""
 }

@@ -5,18 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
-
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/helm"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
-	"podplace.dev/podplace/internal/patch"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
-	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -32,44 +28,6 @@ type Job struct {
 	Helm      helm.Options
 }
 
-// Component returns the text of a kustomize Component that makes the rules' edits to manifests.
-func Component(spec v1alpha1.Spec, reader source.Reader, input *source.Input) (string, pipeline.Result) {
-	config, manifests := pipeline.Compile(spec), Manifests(input)
-	b := build{recipe: overlay.Recipe{Folder: source.Resolve("."), Manifests: manifests}, rendered: manifests}
-	d, err := derive(overlay.Read(input, reader, config.Catalog()), spec, b, "")
-	if err != nil {
-		d.add(finding.New(finding.InvalidInput, "kustomize cannot patch these manifests: %s", overlay.Cause(err)))
-	}
-	const head = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n"
-	component, err := manifest.EditText(head, func(root *yaml.Node) *yaml.Node {
-		return tree.Apply(root, []tree.Edit{{Path: tree.Keys("patches"), New: tree.List(patch.Encode(d.patches)...)}})
-	})
-	if err != nil {
-		d.add(finding.New(finding.InvalidInput, "%v", err))
-	}
-	_, result := pipeline.Conclude(pipeline.Job{Config: config}, d.pass)
-	return component, result
-}
-
-// Manifests returns an input's as one stream. From a folder, it takes no patches and no other kind of file.
-func Manifests(input *source.Input) []byte {
-	var streams [][][]byte
-	for _, f := range input.Files {
-		if !f.Found || f.Role != source.Patch && !source.IsKustomization(f.Name) &&
-			slices.ContainsFunc(f.Stream.Documents, isResource) {
-			streams = append(streams, f.Stream.Chunks())
-		}
-	}
-	return append([]byte{}, slices.Concat(manifest.Join(streams)...)...)
-}
-
-// HasResources reports whether there is any in manifests.
-func HasResources(manifests []byte) bool {
-	return slices.ContainsFunc(manifest.Split("", manifests).Documents, isResource)
-}
-
-func isResource(d *manifest.Document) bool { return d.HasKey("kind") && d.HasKey("metadata") }
-
 // Run edits the carriers. If the result's findings hold an error, the edits must not be used.
 func Run(job Job) (pipeline.Result, error) {
 	config := pipeline.Compile(job.Spec)
@@ -78,7 +36,8 @@ func Run(job Job) (pipeline.Result, error) {
 	if failures != nil {
 		return pipeline.Result{}, failures
 	}
-	tasks, err := job.tasks(kustomizations, carriers)
+	sources := gitops.NewSources(job.Into)
+	tasks, err := job.tasks(kustomizations, sources, carriers)
 	if err != nil {
 		return pipeline.Result{}, err
 	}
@@ -87,14 +46,14 @@ func Run(job Job) (pipeline.Result, error) {
 		if job.Helm.Progress != nil {
 			job.Helm.Progress(i, len(tasks), "carriers")
 		}
-		d := job.patch(kustomizations, t)
+		d := job.patch(kustomizations, t, t.carrier.folder(sources))
 		all.Parts, all.Result.Pods = append(all.Parts, d.pass.Parts...), all.Result.Pods+d.pass.Result.Pods
 		for rule := range all.Applied {
 			// A rule may be meant for the pods that could not be seen.
 			all.Applied[rule] = all.Applied[rule] || d.pass.Applied == nil || d.pass.Applied[rule]
 		}
 	}
-	_, result := pipeline.Conclude(pipeline.Job{Config: config}, all)
+	_, result := pipeline.Conclude(pipeline.Job{Config: config, Partial: len(tasks) == 0}, all)
 	return result, nil
 }
 
@@ -105,41 +64,74 @@ type task struct {
 	// hooks are the manifests that the host does not patch.
 	hooks   []byte
 	problem string
+	// redact, if set, takes the values of Secrets out of a text.
+	redact func(string) string
 }
 
-func (job Job) patch(kustomizations *overlay.Tree, t task) (d derivation) {
+// patch edits a task's carrier. folder is that of its source, if that is in this repository.
+func (job Job) patch(kustomizations *overlay.Tree, t task, folder string) (d derivation) {
 	c := t.carrier
-	if problem := cmp.Or(c.takesNoPatches(t.origin.folder), t.problem); problem != "" {
+	if problem := c.misshapen(); problem != nil {
+		d.add(c.location.Finding(finding.InvalidInput, "%s: %s", problem.Path, problem.Message))
+		return d
+	}
+	if problem := cmp.Or(c.takesNoPatches(folder), t.problem); problem != "" {
 		d.add(c.location.Finding(finding.Unreached, "%s", problem))
 		return d
 	}
-	b, err := c.newBuild(kustomizations, t.origin)
-	if err == nil {
-		d, err = derive(kustomizations, job.Spec, b, c.document.File.Name)
-	}
-	if err == nil && c.kind == kustomizationFile && t.origin.manifests != nil {
-		err = job.checkAgainstItsResources(kustomizations, c, d)
-	}
+	d, err := job.derive(kustomizations, t, folder)
 	if err != nil {
 		d = derivation{}
-		d.add(c.location.Finding(finding.Unreached, "%s. It was left as it is.", job.explain(c, err)))
-		return d
+		d.add(c.location.Finding(finding.Unreached, "%s. Its patches were left as they are.", job.explain(c, err)))
+		err = c.edit(c.stampEdits(nil))
+	} else {
+		// While any pod is out of reach, the carrier goes on being named.
+		findings := d.findings()
+		err = c.write(d.patches, job.Spec, !findings.Has(finding.Unreached) && !findings.Has(finding.UnknownKind))
 	}
-	d.add(c.unpatchedHooks(job.Spec, b.namespace, t.hooks)...)
-	// While any pod is out of reach, the carrier goes on being named.
-	stamped := &job.Spec
-	if slices.ContainsFunc(d.findings(), job.leavesPodsOut) {
-		stamped = nil
-	}
-	if err := c.write(d.patches, stamped); err != nil {
+	if err != nil {
 		d.add(c.document.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err))
 	}
 	return d
 }
 
-// checkAgainstItsResources catches manifests that are not a kustomization's own, where those can be built.
-func (job Job) checkAgainstItsResources(kustomizations *overlay.Tree, c carrier, given derivation) error {
-	b, err := c.newBuild(kustomizations, origin{})
+func (job Job) derive(kustomizations *overlay.Tree, t task, folder string) (d derivation, err error) {
+	c := t.carrier
+	b, err := c.newBuild(kustomizations, t.origin)
+	if err == nil {
+		d, err = derive(kustomizations, job.Spec, b, c.document.File.Name)
+	}
+	if err == nil && t.origin.manifests != nil && (c.kind == kustomizationFile || folder != "") {
+		err = job.checkAgainstItsResources(kustomizations, c, folder, d)
+	}
+	d.add(c.unpatchedHooks(job.Spec, b.namespace, t.hooks)...)
+	if t.redact == nil {
+		return d, err
+	}
+	return d, d.withoutSecrets(t.redact, err)
+}
+
+// withoutSecrets redacts the findings and an error. It fails if a patch would repeat text that holds a Secret's value.
+func (d *derivation) withoutSecrets(redact func(string) string, err error) error {
+	if err != nil {
+		return errors.New(redact(err.Error()))
+	}
+	for _, part := range d.pass.Parts {
+		for i, f := range part.Findings {
+			part.Findings[i].Message = redact(f.Message)
+		}
+	}
+	for _, p := range d.patches {
+		if p.Target.Kind == "ConfigMap" && redact(p.Patch) != p.Patch {
+			return fmt.Errorf("the patch for the ConfigMap %s would hold a value from a Secret; exclude that", p.Target.Name)
+		}
+	}
+	return nil
+}
+
+// checkAgainstItsResources catches manifests that are not a carrier's own, where those can be built.
+func (job Job) checkAgainstItsResources(kustomizations *overlay.Tree, c carrier, folder string, given derivation) error {
+	b, err := c.newBuild(kustomizations, origin{folder: folder})
 	if err != nil {
 		return err
 	}
@@ -154,8 +146,4 @@ func (job Job) explain(c carrier, err error) string {
 		return fmt.Sprintf("%s. Without --render, its resources can be piped in", overlay.Cause(err))
 	}
 	return overlay.Cause(err)
-}
-
-func (job Job) leavesPodsOut(f finding.Finding) bool {
-	return (f.Code == finding.Unreached || f.Code == finding.UnknownKind) && !slices.Contains(job.Spec.Ignore, f.Code)
 }

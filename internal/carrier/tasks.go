@@ -10,18 +10,21 @@ import (
 	"podplace.dev/podplace/internal/helm"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/source"
-	"podplace.dev/podplace/internal/tree"
 )
 
 // tasks picks the job's carriers, and gets their manifests.
-func (job Job) tasks(kustomizations *overlay.Tree, all []carrier) ([]task, error) {
+func (job Job) tasks(kustomizations *overlay.Tree, sources gitops.Sources, all []carrier) ([]task, error) {
 	carriers := slices.DeleteFunc(slices.Clone(all), func(c carrier) bool { return !job.picks(c) })
+	picked := len(carriers)
+	carriers = slices.DeleteFunc(carriers, func(c carrier) bool { return c.isExcluded(job.Spec.Rules) })
 	releases := slices.DeleteFunc(slices.Clone(carriers), func(c carrier) bool { return c.kind != helmRelease })
 	switch {
 	case len(all) == 0:
 		return nil, errors.New("--into holds no HelmRelease, Flux Kustomization, Application or kustomization.yaml")
-	case len(carriers) == 0:
+	case picked == 0:
 		return nil, fmt.Errorf("--carrier %s matches none of %s", job.Name, titles(all))
+	case len(carriers) == 0:
+		return nil, nil
 	case job.Manifests != nil && len(carriers) > 1:
 		return nil, fmt.Errorf("the manifests can be those of only one of %s; pick it with --carrier", titles(carriers))
 	case job.Manifests != nil && len(releases) == 1:
@@ -34,9 +37,17 @@ func (job Job) tasks(kustomizations *overlay.Tree, all []carrier) ([]task, error
 		carriers = releases
 	}
 	tasks, err := job.render(releases)
-	sources := gitops.NewSources(job.Into)
+	applied := map[string]bool{}
+	for _, c := range all {
+		applied[c.folder(sources)] = true
+	}
+	topLevel := kustomizations.TopLevel(func(folder string) bool { return applied[folder] })
 	for _, c := range carriers {
-		if t, needed := job.locate(kustomizations, sources, c); needed {
+		t := task{carrier: c, origin: origin{folder: c.folder(sources)}}
+		if c.kind != kustomizationFile && t.origin.folder == "" {
+			t.problem = "podplace cannot find its manifests in this repository. Build them, and pipe them to podplace patch."
+		}
+		if c.kind != helmRelease && (c.hasPatches() || job.needsPatches(t, topLevel)) {
 			tasks = append(tasks, t)
 		}
 	}
@@ -70,36 +81,26 @@ func (job Job) render(carriers []carrier) ([]task, error) {
 	rendered, err := helm.Render(releases, options)
 	tasks := make([]task, len(rendered))
 	for i, r := range rendered {
-		if tasks[i] = ofRelease(carriers[i], slices.Concat(r.Manifests, []byte("\n---\n"), r.Hooks)); r.Err != nil {
+		if tasks[i] = ofRelease(carriers[i], r.Manifests); r.Err != nil {
 			tasks[i].problem = fmt.Sprintf("it cannot be rendered: %v", r.Err)
 		}
+		tasks[i].redact = r.Redact
 	}
 	return tasks, err
 }
 
-// locate finds the folder of a carrier's manifests. needed is false if something else reaches its pods.
-func (job Job) locate(kustomizations *overlay.Tree, sources gitops.Sources, c carrier) (t task, needed bool) {
-	t, file := task{carrier: c}, c.document.File
-	switch c.kind {
-	case helmRelease:
-		return t, false
-	case kustomizationFile:
-		o := kustomizations.At(file.Folder())
-		isTopLevel := slices.Contains(kustomizations.TopLevel(func(string) bool { return false }), o)
-		return t, !file.Found || isTopLevel && !job.holdsAllOf(o)
-	case fluxKustomization:
-		t.origin.folder = sources.FluxFolder(file.Target, tree.Get(c.node, "spec"))
-	case application:
-		_, s := c.argoSource()
-		if gitops.UsesPlugin(s) {
-			return t, false
-		}
-		t.origin.folder = sources.ArgoFolder(file.Target, s)
+// needsPatches holds unless something else reaches a carrier's pods: rewrite, the plugin, or an overlay above it.
+func (job Job) needsPatches(t task, topLevel []*overlay.Overlay) bool {
+	c, file := t.carrier, t.carrier.document.File
+	if c.kind == kustomizationFile {
+		return !file.Found || slices.ContainsFunc(topLevel, func(o *overlay.Overlay) bool {
+			return o.File.Folder() == file.Folder() && !job.holdsAllOf(o)
+		})
 	}
-	if t.origin.folder == "" {
-		t.problem = "its manifests are not in this repository. Build them, and pipe them to podplace patch --into this file."
+	if _, s := c.argoSource(); gitops.UsesPlugin(s) {
+		return false
 	}
-	return t, !job.Into.Entered(t.origin.folder) || source.IsChart(t.origin.folder)
+	return !job.Into.Entered(t.origin.folder) || source.IsChart(t.origin.folder)
 }
 
 // holdsAllOf reports whether an overlay's manifests are all files of the job's folder, which are for rewrite to edit.

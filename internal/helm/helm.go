@@ -29,8 +29,10 @@ type Release struct {
 
 // Rendered is what a release gives, or why it gives nothing.
 type Rendered struct {
-	// Manifests has everything that Flux would post-render, and Hooks the hooks that it would not.
-	Manifests, Hooks []byte
+	// Manifests has the hooks and tests too.
+	Manifests []byte
+	// Redact takes the values of Secrets out of a text that quotes the manifests.
+	Redact func(string) string
 	// Err is one line, with no value of a Secret in it.
 	Err error
 }
@@ -91,25 +93,20 @@ type renderer struct {
 }
 
 func (r renderer) render(release Release) Rendered {
-	output, err := r.template(release)
+	var hidden secrets
+	output, err := r.template(release, &hidden)
 	if err != nil {
 		return Rendered{Err: errors.New(shortLine(err.Error()))}
 	}
-	output = withoutPreamble(output)
-	if text(release.Node, "spec", "postRenderStrategy") != "nohooks" {
-		return Rendered{Manifests: output}
-	}
-	manifests, hooks := splitHooks(output)
-	return Rendered{Manifests: manifests, Hooks: hooks}
+	return Rendered{Manifests: withoutPreamble(output), Redact: hidden.remove}
 }
 
-func (r renderer) template(release Release) ([]byte, error) {
+func (r renderer) template(release Release, hidden *secrets) ([]byte, error) {
 	chart, err := r.index.chartOf(release, r.options.Chart)
 	if err != nil {
 		return nil, err
 	}
-	var hidden secrets
-	values, err := r.index.valuesOf(release, &hidden)
+	values, err := r.index.valuesOf(release, hidden)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +118,7 @@ func (r renderer) template(release Release) ([]byte, error) {
 	limit := cmp.Or(r.options.Timeout, defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(context.Background(), limit, fmt.Errorf("helm took more than %s", limit))
 	defer cancel()
-	helm := command{program: r.program, folder: folder, hidden: hidden}
+	helm := command{program: r.program, folder: folder, hidden: *hidden}
 	if len(chart.valuesFiles) > 0 {
 		if chart, err = withValuesFiles(ctx, helm, chart); err != nil {
 			return nil, err

@@ -26,7 +26,7 @@ func TestNames(t *testing.T) {
 
 func TestHooksAndCapabilities(t *testing.T) {
 	results := render(t, files{
-		"apps/a.yaml": release("name: a", localSpec) + release("name: b", localSpec+", postRenderStrategy: nohooks"),
+		"apps/a.yaml": release("name: a", localSpec) + release("name: b", localSpec),
 
 		"charts/app/crds/crd.yaml":       "kind: CustomResourceDefinition",
 		"charts/app/templates/test.yaml": "kind: Pod\nmetadata: {name: t, annotations: {helm.sh/hook: test}}",
@@ -34,11 +34,8 @@ func TestHooksAndCapabilities(t *testing.T) {
 			`{{ .Capabilities.APIVersions.Has "a/v1" }}`,
 	}, Options{KubeVersion: "1.30.1", APIVersions: []string{"a/v1"}})
 	expect(t, results, "kind: Pod", "v1.30.1 true")
-	if all := results[0]; all.Hooks != nil || strings.Contains(string(all.Manifests), "CustomResourceDefinition") {
-		t.Errorf("by default: %s", all)
-	}
-	if r := results[1]; strings.Contains(string(r.Manifests), "Pod") || !strings.Contains(string(r.Hooks), "Pod") {
-		t.Errorf("with nohooks: %s", r)
+	if all := results[0]; strings.Contains(string(all.Manifests), "CustomResourceDefinition") {
+		t.Errorf("got %s", all.Manifests)
 	}
 }
 

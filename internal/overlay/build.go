@@ -159,7 +159,13 @@ func (o *Overlay) newBuilt(r *resource.Resource) (Built, error) {
 // Cause returns the end of a build's error, where kustomize says what went wrong.
 func Cause(err error) string {
 	const maxLength = 240
-	text := []rune(strings.Join(strings.Fields(err.Error()), " "))
+	// After a file fails, kustomize tries it as a folder, and reports that too.
+	message := err.Error()
+	if at := strings.LastIndex(message, "': must build at directory"); at >= 0 {
+		message = message[:at]
+	}
+	message = strings.ReplaceAll(message, manifestsFile, "the manifests")
+	text := []rune(strings.Join(strings.Fields(message), " "))
 	if len(text) > maxLength {
 		text = append([]rune("…"), text[len(text)-maxLength:]...)
 	}

@@ -35,6 +35,13 @@ func (t *Tree) BuildRecipe(r Recipe) ([]Built, error) {
 	return t.buildEitherWay(o, r, false)
 }
 
+// CanBuild reports whether a kustomization in a folder could list an entry without an obstacle.
+func (t *Tree) CanBuild(folder, entry string) bool {
+	o := newOverlay(folder)
+	entryReader{t, o, filepath.Join(folder, kustomizationFile)}.entries(types.Kustomization{Resources: []string{entry}})
+	return len(o.Obstacles) == 0
+}
+
 // Load returns the kustomization in a folder. With none there, it is one that lists the folder's manifests, as Flux's does.
 func (t *Tree) Load(folder string) (k types.Kustomization, err error) {
 	file := source.KustomizationIn(folder)

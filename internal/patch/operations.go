@@ -2,7 +2,6 @@
 package patch
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,7 @@ import (
 
 // operations returns the lines of a JSON patch that turns before into after.
 //
-// One that only adds is unguarded, so that what a later version of the resource has there survives.
+// One that appends to a list is unguarded, so that what a later version of the resource has there survives.
 // Any other follows a test, so that it fails on such a version and never wipes.
 func operations(before, after *yaml.Node) []string {
 	return difference("", "", before, after)
@@ -52,8 +51,6 @@ func difference(pointer, key string, before, after *yaml.Node) []string {
 		return nil
 	case tree.IsNull(before) && after == nil:
 		return []string{operation("test", pointer, null), operation("remove", pointer, nil)}
-	case tree.IsNull(before) && tree.Is(after, yaml.ScalarNode) && isLabel(pointer):
-		return []string{operation("add", pointer, after)}
 	case tree.IsNull(before):
 		return []string{operation("test", pointer, null), operation("add", pointer, after)}
 	case after == nil:
@@ -66,11 +63,6 @@ func difference(pointer, key string, before, after *yaml.Node) []string {
 		}
 	}
 	return []string{operation("test", pointer, before), operation("replace", pointer, after)}
-}
-
-// isLabel reports whether a pointer leads to an entry of a node selector. Another new string may be a list held as text.
-func isLabel(pointer string) bool {
-	return strings.HasSuffix(strings.ToLower(path.Dir(pointer)), "selector")
 }
 
 func mappingDifference(pointer string, before, after *yaml.Node) []string {

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -20,7 +21,13 @@ var timing = []string{"interval", "retryInterval", "timeout", "suspend", "depend
 
 // Stamp returns the annotation's value for a resource that has its patches. It is a stored format, in version 1.
 func Stamp(spec v1alpha1.Spec, resource *yaml.Node) string {
-	own := tree.Map()
+	metadata := tree.Get(resource, "metadata")
+	own := tree.Map(tree.String("metadata.name"), tree.String(tree.Text(tree.Get(metadata, "name"))))
+	// An overlay often gives a release its namespace, so that counts only where a rule looks at it.
+	if slices.ContainsFunc(spec.Rules, looksAtNamespace) {
+		namespace := cmp.Or(tree.Text(tree.Get(metadata, "namespace")), spec.DefaultNamespace)
+		own.Content = append(own.Content, tree.String("metadata.namespace"), tree.String(namespace))
+	}
 	for key, value := range tree.Entries(tree.Get(resource, "spec")) {
 		if !slices.Contains(timing, tree.Text(key)) {
 			own.Content = append(own.Content, key, tree.Expand(value))
@@ -31,4 +38,10 @@ func Stamp(spec v1alpha1.Spec, resource *yaml.Node) string {
 	text, _ := yaml.NewRNode(own).MarshalJSON()
 	digest := sha256.Sum256(slices.Concat(rules, text))
 	return fmt.Sprintf("v1:%x", digest[:8])
+}
+
+func looksAtNamespace(rule v1alpha1.Rule) bool {
+	return slices.ContainsFunc(slices.Concat(rule.Targets, rule.Exclude), func(t v1alpha1.Target) bool {
+		return t.Namespace != ""
+	})
 }

@@ -57,6 +57,10 @@ func (g gitOps) readsFolderOf(r *workload.Resource) bool {
 		slices.ContainsFunc(argoSources(spec), func(s *yaml.Node) bool { return g.input.Entered(g.sources.ArgoFolder(file, s)) })
 }
 
+func usesPlugin(r *workload.Resource) bool {
+	return slices.ContainsFunc(argoSources(tree.Get(r.Node, "spec")), gitops.UsesPlugin)
+}
+
 func argoSources(spec *yaml.Node) []*yaml.Node {
 	if sources := tree.Items(tree.Get(spec, "sources")); len(sources) > 0 {
 		return sources

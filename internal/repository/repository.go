@@ -76,6 +76,9 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 
 // adjustInstallers takes into account what is known of the pods that a resource installs.
 func (r run[T]) adjustInstallers(plan engine.Plan) engine.Plan {
+	if len(plan.Unreached) > 0 && usesPlugin(plan.Resource) {
+		r.stamps.current.Store(true)
+	}
 	// An edit to a carrier's own folder could break its patches, however current those are.
 	if len(plan.Unreached) > 0 && r.gitOps.readsFolderOf(plan.Resource) {
 		return r.gitOps.withoutReached(plan)

@@ -14,7 +14,7 @@ import (
 // stamps reads the annotation that podplace patch leaves on a carrier. It may be used from several goroutines.
 type stamps struct {
 	spec v1alpha1.Spec
-	// current says that some carrier has the patches for these rules.
+	// current says that some carrier has the patches for these rules, or runs podplace as a plugin.
 	current *atomic.Bool
 }
 

@@ -58,7 +58,7 @@
   - when: [spec.sourceHydrator]
     remedy: &argoPath >-
       Run podplace on the manifests at the source's path, rendered if they are a chart.
-      If they are not yours to edit, use podplace patch or the chart's values.
+      If they are not yours to edit, use podplace patch or the podplace plugin.
   - {when: ["spec.sources[].kustomize.namespace"], remedy: *argoPath}
   - {when: ["spec.sources[].helm.namespace"], remedy: *chart}
   - {when: ["spec.sources[].chart"], namespaceFrom: [spec.destination.namespace], remedy: *chart}
