@@ -24,12 +24,15 @@ example: build
 lint:
 	golangci-lint run
 	go vet -tags e2e ./...
+	cd e2e/flux && golangci-lint run
 	shellcheck .ci/*
 	actionlint
 
 # Go's cache of results cannot see the programs that these tests run.
+# e2e/flux is a module of its own, which ./... leaves out.
 e2e:
 	go test -tags e2e -count 1 -timeout 60m ./e2e/...
+	go test -C e2e/flux -tags e2e -count 1 ./...
 
 acceptance: build
 	python3 ../shared/acceptance.py bin/podplace
