@@ -13,7 +13,7 @@ apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
   annotations:
-    podplace.dev/patched: "v1:6b80dd39bb02b7ad"
+    podplace.dev/patched: "v1:32cbe89aeb7d8686"
   name: queue
   namespace: flux-system
 spec:

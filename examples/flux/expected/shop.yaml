@@ -11,7 +11,7 @@ apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata:
   annotations:
-    podplace.dev/patched: "v1:c60422110b8346f8"
+    podplace.dev/patched: "v1:4840ddcc8730a636"
   name: shop
   namespace: shop
 spec:
