@@ -99,7 +99,7 @@ func (b build) check(kustomizations *overlay.Tree, patches []types.Patch, want [
 		return fmt.Errorf("it does not build with podplace's patches: %w", cmp.Or(err, errors.New("resources differ")))
 	}
 	for i, built := range got {
-		if !tree.Equal(asJSON(content(built.Node)), asJSON(want[i].After)) {
+		if has := content(built.Node); !tree.Equal(has, want[i].After) && !tree.Equal(asJSON(has), asJSON(want[i].After)) {
 			return fmt.Errorf("a step after its patches changes %s, so no patch gives what the rules ask", idOf(built.Node))
 		}
 	}
@@ -121,13 +121,15 @@ func asSeen(node *yaml.RNode) (patch.Resource, error) {
 	group, _ := manifest.SplitAPIVersion(node.GetApiVersion())
 	r := patch.Resource{Group: group, Kind: node.GetKind(), Before: content(node)}
 	// What is generated after the patches has none, and no target matches it.
-	if seen != nil {
-		first := func(key string) string {
-			value, _, _ := strings.Cut(text(seen.YNode(), "annotations", "internal.config.kubernetes.io/"+key), ",")
-			return value
-		}
-		r.Names = [2]string{text(seen.YNode(), "name"), first("previousNames")}
-		r.Namespaces = [2]string{cmp.Or(text(seen.YNode(), "namespace"), "default"), first("previousNamespaces")}
+	if seen == nil || err != nil {
+		return r, err
+	}
+	r.Names[0], r.Namespaces[0] = text(seen.YNode(), "name"), cmp.Or(text(seen.YNode(), "namespace"), "default")
+	for key, original := range map[string]*string{"previousNames": &r.Names[1], "previousNamespaces": &r.Namespaces[1]} {
+		key = "internal.config.kubernetes.io/" + key
+		*original, _, _ = strings.Cut(text(seen.YNode(), "annotations", key), ",")
+		// The rules match these too.
+		err = cmp.Or(err, node.PipeE(yaml.SetAnnotation(key, *original)))
 	}
 	return r, err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -131,19 +130,8 @@ func (c carrier) postRender(kustomizations *overlay.Tree, r overlay.Recipe) ([]b
 		}
 		r.Manifests = []byte{}
 		for _, b := range built {
-			r.Manifests = fmt.Appendf(r.Manifests, "---\n%s\n", manifest.JSON(withoutBuildNotes(b.Node.YNode())))
+			r.Manifests = fmt.Appendf(r.Manifests, "---\n%s\n", manifest.JSON(b.Node.YNode()))
 		}
 	}
 	return r.Manifests, nil
-}
-
-// withoutBuildNotes returns a resource without the annotations that kustomize uses while it builds.
-func withoutBuildNotes(resource *yaml.Node) *yaml.Node {
-	draft := tree.Draft{Root: resource}
-	for key := range tree.Index(tree.Get(resource, "metadata", "annotations")) {
-		if strings.HasPrefix(key, "internal.config.kubernetes.io/") || key == "config.kubernetes.io/origin" {
-			draft.Delete(tree.Keys("metadata", "annotations", key), 1)
-		}
-	}
-	return draft.Root
 }

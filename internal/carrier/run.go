@@ -26,6 +26,8 @@ type Job struct {
 	// Manifests are those of the one carrier. If they are nil, each carrier's are rendered with Helm or built.
 	Manifests []byte
 	Helm      helm.Options
+	// Progress, if set, is called before each carrier.
+	Progress func(done, total int, what string)
 }
 
 // Run edits the carriers. If the result's findings hold an error, the edits must not be used.
@@ -43,10 +45,10 @@ func Run(job Job) (pipeline.Result, error) {
 	}
 	all := pipeline.Pass[struct{}]{Applied: make([]bool, len(job.Spec.Rules))}
 	for i, t := range tasks {
-		if job.Helm.Progress != nil {
-			job.Helm.Progress(i, len(tasks), "carriers")
+		if job.Progress != nil {
+			job.Progress(i, len(tasks), "carriers")
 		}
-		d := job.patch(kustomizations, t, t.carrier.folder(sources))
+		d := job.patch(kustomizations, t.ready(), t.carrier.folder(sources))
 		all.Parts, all.Result.Pods = append(all.Parts, d.pass.Parts...), all.Result.Pods+d.pass.Result.Pods
 		for rule := range all.Applied {
 			// A rule may be meant for the pods that could not be seen.
@@ -64,6 +66,8 @@ type task struct {
 	// hooks are the manifests that the host does not patch.
 	hooks   []byte
 	problem string
+	// rendering, if set, waits for the manifests of a HelmRelease.
+	rendering func() helm.Rendered
 	// redact, if set, takes the values of Secrets out of a text.
 	redact func(string) string
 }

@@ -80,13 +80,23 @@ func (job Job) render(carriers []carrier) ([]task, error) {
 	options.Documents, options.DefaultNamespace = source.Documents(job.Into.Files...), job.Spec.DefaultNamespace
 	rendered, err := helm.Render(releases, options)
 	tasks := make([]task, len(rendered))
-	for i, r := range rendered {
-		if tasks[i] = ofRelease(carriers[i], r.Manifests); r.Err != nil {
-			tasks[i].problem = fmt.Sprintf("it cannot be rendered: %v", r.Err)
-		}
-		tasks[i].redact = r.Redact
+	for i, wait := range rendered {
+		tasks[i] = task{carrier: carriers[i], rendering: wait}
 	}
 	return tasks, err
+}
+
+// ready returns the task once Helm has given it its manifests.
+func (t task) ready() task {
+	if t.rendering == nil {
+		return t
+	}
+	r := t.rendering()
+	if t = ofRelease(t.carrier, r.Manifests); r.Err != nil {
+		t.problem = fmt.Sprintf("it cannot be rendered: %v", r.Err)
+	}
+	t.redact = r.Redact
+	return t
 }
 
 // needsPatches holds unless something else reaches a carrier's pods: rewrite, the plugin, or an overlay above it.

@@ -95,7 +95,7 @@ func (p *program) patch(f patchFlags, flags *ruleFlags, paths []string) (err err
 		return err
 	}
 	progress := terminal.NewProgress(p.stderr)
-	job.Helm.Progress = progress.Update
+	job.Progress = progress.Update
 	result, err := carrier.Run(job)
 	if progress.Clear(); err != nil {
 		return err

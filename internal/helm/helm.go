@@ -11,9 +11,9 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/source"
@@ -49,12 +49,11 @@ type Options struct {
 	APIVersions      []string
 	// Timeout limits each release. Zero means two minutes.
 	Timeout time.Duration
-	// Progress, if set, is told of each release that ends, by one goroutine at a time.
-	Progress func(done, total int, what string)
 }
 
-// Render returns what each release gives, in order. It fails only if there is no Helm to run.
-func Render(releases []Release, options Options) ([]Rendered, error) {
+// Render starts on the releases, and returns for each a function that waits for what it gives.
+// It fails only if there is no Helm to run.
+func Render(releases []Release, options Options) ([]func() Rendered, error) {
 	if len(releases) == 0 {
 		return nil, nil
 	}
@@ -63,27 +62,21 @@ func Render(releases []Release, options Options) ([]Rendered, error) {
 		return nil, errors.New("helm is not on PATH")
 	}
 	r := renderer{program: program, options: options, index: newIndex(options.Documents)}
-	results := make([]Rendered, len(releases))
-	var (
-		group    errgroup.Group
-		progress sync.Mutex
-		done     int
-	)
-	// Helm mostly waits for downloads, but a large repository index takes much memory.
-	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 8))
-	for i, release := range releases {
-		group.Go(func() error {
-			results[i] = r.render(release)
-			if options.Progress != nil {
-				progress.Lock()
-				defer progress.Unlock()
-				done++
-				options.Progress(done, len(releases), text(release.Node, "metadata", "name"))
-			}
-			return nil
-		})
+	results, ends := make([]func() Rendered, len(releases)), make([]chan Rendered, len(releases))
+	for i := range releases {
+		ends[i] = make(chan Rendered, 1)
+		results[i] = sync.OnceValue(func() Rendered { return <-ends[i] })
 	}
-	return results, group.Wait()
+	var next atomic.Int64
+	// Helm mostly waits for downloads, but a large repository index takes much memory.
+	for range min(2*runtime.GOMAXPROCS(0), 8) {
+		go func() {
+			for i := int(next.Add(1)) - 1; i < len(releases); i = int(next.Add(1)) - 1 {
+				ends[i] <- r.render(releases[i])
+			}
+		}()
+	}
+	return results, nil
 }
 
 type renderer struct {

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,19 +8,14 @@ import (
 
 func TestNames(t *testing.T) {
 	long := strings.Repeat("a", 54)
-	var done []int
-	progress := func(n, _ int, _ string) { done = append(done, n) }
 	expect(t, render(t, files{"apps/a.yaml": release("name: a", localSpec) +
 		release("name: a, namespace: own", localSpec+", targetNamespace: target") +
 		release("name: a, namespace: own", localSpec+", releaseName: given") +
 		release("name: --help", localSpec) +
 		release("name: "+long, localSpec),
-	}, Options{DefaultNamespace: "usual", Progress: progress}),
+	}, Options{DefaultNamespace: "usual"}),
 		"usual/a ", "target/target-a ", "own/given ", "error: invalid release name",
 		"/"+long[:40]+"-"+digest(long)[7:19]+" ")
-	if !slices.Equal(done, []int{1, 2, 3, 4, 5}) {
-		t.Errorf("progress was %v", done)
-	}
 }
 
 func TestHooksAndCapabilities(t *testing.T) {

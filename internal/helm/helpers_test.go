@@ -92,8 +92,12 @@ func render(t *testing.T, content files, options Options) []Rendered {
 			releases = append(releases, Release{Node: n, File: d.File.Target})
 		}
 	}
-	results, err := Render(releases, options)
+	started, err := Render(releases, options)
 	must(t, err)
+	results := make([]Rendered, len(started))
+	for i, wait := range started {
+		results[i] = wait()
+	}
 	return results
 }
 

@@ -43,6 +43,8 @@ const (
 // The CRDs from the input may come without their schemas.
 func (t *Tree) Build(o *Overlay, edited bool) ([]Built, error) {
 	k := t.parsed[source.Resolve(source.KustomizationIn(o.folder))]
+	k.Transformers = append(slices.Clip(k.Transformers), keepAnnotations)
+	k.BuildMetadata = append(slices.Clip(k.BuildMetadata), types.OriginAnnotations)
 	return t.buildEitherWay(o, Recipe{Folder: o.folder, Kustomization: k}, edited)
 }
 
@@ -77,8 +79,6 @@ func (t *Tree) build(o *Overlay, r Recipe, v view) (built []Built, err error) {
 	k := r.Kustomization
 	transformers, isFunction := k.Transformers, func(entry string) bool { return o.functions[entry] != nil }
 	k.Transformers = slices.DeleteFunc(slices.Clone(transformers), isFunction)
-	k.Transformers = append(k.Transformers, keepAnnotations)
-	k.BuildMetadata = append(slices.Clip(k.BuildMetadata), types.OriginAnnotations)
 	topText, err := json.Marshal(k)
 	if err != nil {
 		return nil, err

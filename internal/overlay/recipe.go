@@ -25,7 +25,7 @@ type Recipe struct {
 // manifestsFile is the name under which a build finds a Recipe's Manifests.
 const manifestsFile = "podplace-input.yaml"
 
-// BuildRecipe is Build for a recipe, and the input's files without their edits.
+// BuildRecipe is Build for a recipe, and the input's files without their edits. It notes no origins or original names.
 func (t *Tree) BuildRecipe(r Recipe) ([]Built, error) {
 	o := newOverlay(r.Folder)
 	entryReader{t, o, filepath.Join(r.Folder, kustomizationFile)}.entries(r.Kustomization)
