@@ -40,7 +40,7 @@ func (c carrier) takesNoPatches(folder string) string {
 	case tree.Get(s, "plugin") != nil:
 		return "Argo CD applies no patches to what a plugin renders. Pipe that to podplace rewrite in the plugin."
 	case tree.Get(s, "directory") != nil || folder != "" && source.KustomizationIn(folder) == "":
-		return "Argo CD applies patches only to a folder with a kustomization. Add one in " + filepath.Clean(text(s, "path")) + "."
+		return "Argo CD applies patches only to a folder with a kustomization. Add one in " + filepath.Clean(tree.TextAt(s, "path")) + "."
 	}
 	return ""
 }

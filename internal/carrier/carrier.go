@@ -58,7 +58,7 @@ func find(input *source.Input) ([]carrier, finding.List) {
 		switch {
 		case err != nil:
 			failures = append(failures, d.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err))
-		case isFile && text(root, "kind") != types.ComponentKind:
+		case isFile && tree.TextAt(root, "kind") != types.ComponentKind:
 			at := finding.Location{File: d.File.Name, Resource: finding.Resource{Kind: types.KustomizationKind}}
 			carriers = append(carriers, carrier{kustomizationFile, at, d, root, nil})
 		default:
@@ -73,18 +73,16 @@ func resourcesIn(d source.Document, root *yaml.Node) []carrier {
 	for o := range manifest.Objects(root, d.List) {
 		group, _ := manifest.SplitAPIVersion(o.APIVersion)
 		k, carries := kinds[[2]string{group, o.Kind}]
-		if metadata := tree.Get(o.Node, "metadata"); carries && text(metadata, "annotations", "podplace.dev/skip") != "true" {
+		if metadata := tree.Get(o.Node, "metadata"); carries && tree.TextAt(metadata, "annotations", "podplace.dev/skip") != "true" {
 			at := d.Locate(o.Node.Line)
 			at.Resource = finding.Resource{
-				APIVersion: o.APIVersion, Kind: o.Kind, Namespace: text(metadata, "namespace"), Name: text(metadata, "name"),
+				APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.TextAt(metadata, "namespace"), Name: tree.TextAt(metadata, "name"),
 			}
 			carriers = append(carriers, carrier{k, at, d, o.Node, o.Path})
 		}
 	}
 	return carriers
 }
-
-func text(n *yaml.Node, keys ...string) string { return tree.Text(tree.Get(n, keys...)) }
 
 // folder returns that of a Flux Kustomization's or an Application's manifests, if it is in this repository.
 func (c carrier) folder(sources gitops.Sources) string {

@@ -124,10 +124,10 @@ func asSeen(node *yaml.RNode) (patch.Resource, error) {
 	if seen == nil || err != nil {
 		return r, err
 	}
-	r.Names[0], r.Namespaces[0] = text(seen.YNode(), "name"), cmp.Or(text(seen.YNode(), "namespace"), "default")
+	r.Names[0], r.Namespaces[0] = tree.TextAt(seen.YNode(), "name"), cmp.Or(tree.TextAt(seen.YNode(), "namespace"), "default")
 	for key, original := range map[string]*string{"previousNames": &r.Names[1], "previousNamespaces": &r.Namespaces[1]} {
 		key = "internal.config.kubernetes.io/" + key
-		*original, _, _ = strings.Cut(text(seen.YNode(), "annotations", key), ",")
+		*original, _, _ = strings.Cut(tree.TextAt(seen.YNode(), "annotations", key), ",")
 		// The rules match these too.
 		err = cmp.Or(err, node.PipeE(yaml.SetAnnotation(key, *original)))
 	}

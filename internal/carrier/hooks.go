@@ -21,16 +21,16 @@ func ofRelease(c carrier, manifests []byte) task {
 	spec := tree.Get(c.node, "spec")
 	for _, d := range manifest.Split("", manifests).Documents {
 		root, _ := d.Parse() // The build reports a document that does not parse.
-		hook := text(root, "metadata", "annotations", "helm.sh/hook")
+		hook := tree.TextAt(root, "metadata", "annotations", "helm.sh/hook")
 		isTest := hook == "test" || hook == "test-success"
 		into := &t.origin.manifests
 		switch {
-		case isTest && text(spec, "test", "enable") != "true":
+		case isTest && tree.TextAt(spec, "test", "enable") != "true":
 			continue
-		case strings.HasPrefix(text(root, "metadata", "name"), "release-name"):
+		case strings.HasPrefix(tree.TextAt(root, "metadata", "name"), "release-name"):
 			t.problem = "the manifests are of Helm's default release, release-name. " +
 				"Give helm template the name that Flux uses, or use --render."
-		case hook != "" && text(spec, "postRenderStrategy") == "nohooks":
+		case hook != "" && tree.TextAt(spec, "postRenderStrategy") == "nohooks":
 			into = &t.hooks
 		}
 		*into = fmt.Appendf(*into, "\n---\n%s", d.Text())

@@ -92,7 +92,7 @@ func (c carrier) newBuild(kustomizations *overlay.Tree, from origin) (b build, e
 		err = applyOptions(spec, k)
 	case application:
 		_, s := c.argoSource()
-		b.namespace, err = text(spec, "destination", "namespace"), applyOptions(tree.Get(s, "kustomize"), k)
+		b.namespace, err = tree.TextAt(spec, "destination", "namespace"), applyOptions(tree.Get(s, "kustomize"), k)
 	case helmRelease:
 		b.namespace = helm.Namespace(c.node)
 		b.recipe.Manifests, err = c.postRender(kustomizations, b.recipe)

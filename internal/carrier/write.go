@@ -11,7 +11,7 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-func isOurs(item *yaml.Node) bool { return patch.IsOurs(text(item, "patch")) }
+func isOurs(item *yaml.Node) bool { return patch.IsOurs(tree.TextAt(item, "patch")) }
 
 // patchesPath returns that of the list which gets the patches or, for a HelmRelease, the post-renderer that holds them.
 func (c carrier) patchesPath() tree.Path {

@@ -35,38 +35,36 @@ func gitRepositories(input *source.Input) map[string][]string {
 		}
 		root, _ := d.Content.Parse() // The run reports a document that does not parse.
 		for o := range manifest.Objects(root, d.List) {
-			name := text(o.Node, "metadata", "name")
-			urls[name] = append(urls[name], text(o.Node, "spec", "url"))
+			name := tree.TextAt(o.Node, "metadata", "name")
+			urls[name] = append(urls[name], tree.TextAt(o.Node, "spec", "url"))
 		}
 	}
 	return urls
 }
 
-func text(n *yaml.Node, keys ...string) string { return tree.Text(tree.Get(n, keys...)) }
-
 // FluxFolder returns the one that the spec of a Kustomization in file applies, or "" if that is elsewhere.
 func (s Sources) FluxFolder(file string, spec *yaml.Node) string {
 	// flux-system is the repository that Flux was installed from.
-	if name := text(spec, "sourceRef", "name"); name != "flux-system" {
+	if name := tree.TextAt(spec, "sourceRef", "name"); name != "flux-system" {
 		urls, isOther := s.flux()[name], func(url string) bool { return !s.remotes.has(file, url) }
-		if text(spec, "sourceRef", "kind") != "GitRepository" || urls == nil || slices.ContainsFunc(urls, isOther) {
+		if tree.TextAt(spec, "sourceRef", "kind") != "GitRepository" || urls == nil || slices.ContainsFunc(urls, isOther) {
 			return ""
 		}
 	}
-	return folder(file, text(spec, "path"))
+	return folder(file, tree.TextAt(spec, "path"))
 }
 
 // ArgoFolder returns the one that a source of an Application in file names, or "" if that is elsewhere.
 func (s Sources) ArgoFolder(file string, argoSource *yaml.Node) string {
-	if tree.Get(argoSource, "path") == nil || !s.remotes.has(file, text(argoSource, "repoURL")) {
+	if tree.Get(argoSource, "path") == nil || !s.remotes.has(file, tree.TextAt(argoSource, "repoURL")) {
 		return ""
 	}
-	return folder(file, text(argoSource, "path"))
+	return folder(file, tree.TextAt(argoSource, "path"))
 }
 
 // UsesPlugin reports whether a source of an Application is rendered by podplace's plugin, whose name may end in a version.
 func UsesPlugin(argoSource *yaml.Node) bool {
-	name := text(argoSource, "plugin", "name")
+	name := tree.TextAt(argoSource, "plugin", "name")
 	return name == "podplace" || strings.HasPrefix(name, "podplace-")
 }
 

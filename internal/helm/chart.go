@@ -40,7 +40,7 @@ func (x index) chartOf(release Release, standIn string) (chart, error) {
 		switch {
 		case err != nil && standIn == "":
 			return chart{}, err
-		case text(ref, "kind") == "OCIRepository" && standIn == "":
+		case tree.TextAt(ref, "kind") == "OCIRepository" && standIn == "":
 			return ociChart(tree.Get(found.node, "spec"))
 		}
 		owner, spec = found, tree.Get(found.node, "spec")
@@ -50,22 +50,22 @@ func (x index) chartOf(release Release, standIn string) (chart, error) {
 		err error
 	)
 	ref := tree.Get(spec, "sourceRef")
-	inGit := text(ref, "kind") == "GitRepository"
+	inGit := tree.TextAt(ref, "kind") == "GitRepository"
 	switch {
 	case standIn != "":
 		c.location, err = filepath.Abs(standIn)
-	case text(spec, "chart") == "":
+	case tree.TextAt(spec, "chart") == "":
 		err = errors.New("the release names no chart")
-	case inGit && text(ref, "name") == "flux-system":
-		c, err = localChart(text(spec, "chart"), release.File)
-	case text(ref, "kind") == "HelmRepository":
+	case inGit && tree.TextAt(ref, "name") == "flux-system":
+		c, err = localChart(tree.TextAt(spec, "chart"), release.File)
+	case tree.TextAt(ref, "kind") == "HelmRepository":
 		c, err = x.repositoryChart(spec, owner)
 	default:
 		err = cannotFetch(referenceAt(ref))
 	}
 	c.valuesFiles, c.ignoreMissing = valuesFiles(spec), isTrue(spec, "ignoreMissingValuesFiles")
 	if err == nil && standIn != "" && inGit {
-		c.valuesFiles, c.top = standInFiles(c.valuesFiles, text(spec, "chart"), c.location)
+		c.valuesFiles, c.top = standInFiles(c.valuesFiles, tree.TextAt(spec, "chart"), c.location)
 	}
 	return c, err
 }
@@ -79,7 +79,7 @@ func (x index) source(at *yaml.Node, owner object) (object, error) {
 	if groups[ref.kind] != sourceGroup {
 		return object{}, cannotFetch(ref)
 	}
-	found, err := x.find(ref, cmp.Or(text(at, "namespace"), owner.namespace()), owner.file)
+	found, err := x.find(ref, cmp.Or(tree.TextAt(at, "namespace"), owner.namespace()), owner.file)
 	if err == nil && found.node == nil {
 		err = fmt.Errorf("%s is not in the input; add its file, or give the chart with --chart", ref)
 	}
@@ -87,7 +87,7 @@ func (x index) source(at *yaml.Node, owner object) (object, error) {
 }
 
 func (x index) repositoryChart(spec *yaml.Node, owner object) (chart, error) {
-	name := text(spec, "chart")
+	name := tree.TextAt(spec, "chart")
 	if !chartName.MatchString(name) {
 		return chart{}, fmt.Errorf("%q is not the name of a chart", name)
 	}
@@ -96,8 +96,8 @@ func (x index) repositoryChart(spec *yaml.Node, owner object) (chart, error) {
 		return chart{}, err
 	}
 	repository := tree.Get(found.node, "spec")
-	address, version := text(repository, "url"), "--version="+cmp.Or(text(spec, "version"), "*")
-	if text(repository, "type") == "oci" {
+	address, version := tree.TextAt(repository, "url"), "--version="+cmp.Or(tree.TextAt(spec, "version"), "*")
+	if tree.TextAt(repository, "type") == "oci" {
 		return registryChart(repository, strings.TrimSuffix(address, "/")+"/"+name, version)
 	}
 	if !hasScheme(address, "https", "http") {
@@ -108,16 +108,16 @@ func (x index) repositoryChart(spec *yaml.Node, owner object) (chart, error) {
 
 // ociChart prefers the fields of an OCIRepository's ref as Flux does.
 func ociChart(spec *yaml.Node) (chart, error) {
-	address, ref := strings.TrimSuffix(text(spec, "url"), "/"), tree.Get(spec, "ref")
-	if digest := text(ref, "digest"); digest != "" {
+	address, ref := strings.TrimSuffix(tree.TextAt(spec, "url"), "/"), tree.Get(spec, "ref")
+	if digest := tree.TextAt(ref, "digest"); digest != "" {
 		return registryChart(spec, address+"@"+digest)
 	}
-	if text(ref, "semver") != "" && text(ref, "semverFilter") != "" {
+	if tree.TextAt(ref, "semver") != "" && tree.TextAt(ref, "semverFilter") != "" {
 		return chart{}, errors.New("helm cannot apply the OCIRepository's semverFilter; give the chart with --chart")
 	}
 	// A tag has _ where its version has +.
-	tag := strings.ReplaceAll(text(ref, "tag"), "_", "+")
-	return registryChart(spec, address, "--version="+cmp.Or(text(ref, "semver"), tag, "latest"))
+	tag := strings.ReplaceAll(tree.TextAt(ref, "tag"), "_", "+")
+	return registryChart(spec, address, "--version="+cmp.Or(tree.TextAt(ref, "semver"), tag, "latest"))
 }
 
 func registryChart(spec *yaml.Node, address string, flags ...string) (chart, error) {

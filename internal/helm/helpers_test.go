@@ -16,6 +16,7 @@ import (
 
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/testenv"
+	"podplace.dev/podplace/internal/tree"
 )
 
 type files = map[string]string
@@ -88,7 +89,7 @@ func render(t *testing.T, content files, options Options) []Rendered {
 	for _, d := range options.Documents {
 		n, err := d.Content.Parse()
 		must(t, err)
-		if text(n, "kind") == "HelmRelease" {
+		if tree.TextAt(n, "kind") == "HelmRelease" {
 			releases = append(releases, Release{Node: n, File: d.File.Target})
 		}
 	}

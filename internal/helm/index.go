@@ -23,7 +23,9 @@ var groups = map[string]string{
 
 type reference struct{ kind, name string }
 
-func referenceAt(n *yaml.Node) reference { return reference{text(n, "kind"), text(n, "name")} }
+func referenceAt(n *yaml.Node) reference {
+	return reference{tree.TextAt(n, "kind"), tree.TextAt(n, "name")}
+}
 
 func (r reference) String() string { return fmt.Sprintf("%s %q", r.kind, r.name) }
 
@@ -33,7 +35,7 @@ type object struct {
 	file string
 }
 
-func (o object) namespace() string { return text(o.node, "metadata", "namespace") }
+func (o object) namespace() string { return tree.TextAt(o.node, "metadata", "namespace") }
 
 // An index has the objects that releases can refer to.
 type index map[reference][]object
@@ -62,8 +64,8 @@ func mayBeReferredTo(content source.Content) bool {
 }
 
 func (x index) add(n *yaml.Node, file string) {
-	ref := reference{text(n, "kind"), text(n, "metadata", "name")}
-	if group, _, _ := strings.Cut(text(n, "apiVersion"), "/"); group != "" && group == groups[ref.kind] {
+	ref := reference{tree.TextAt(n, "kind"), tree.TextAt(n, "metadata", "name")}
+	if group, _, _ := strings.Cut(tree.TextAt(n, "apiVersion"), "/"); group != "" && group == groups[ref.kind] {
 		x[ref] = append(x[ref], object{n, file})
 	} else if strings.HasSuffix(ref.kind, "List") {
 		for _, item := range tree.Items(tree.Get(n, "items")) {

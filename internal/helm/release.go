@@ -13,16 +13,16 @@ import (
 
 // Namespace returns the one that a HelmRelease installs into, or "" if it names none.
 func Namespace(release *yaml.Node) string {
-	return cmp.Or(text(release, "spec", "targetNamespace"), text(release, "metadata", "namespace"))
+	return cmp.Or(tree.TextAt(release, "spec", "targetNamespace"), tree.TextAt(release, "metadata", "namespace"))
 }
 
 // releaseName returns the name that Flux gives Helm, which takes at most 53 characters.
 func releaseName(release *yaml.Node) string {
-	name := text(release, "metadata", "name")
-	if target := text(release, "spec", "targetNamespace"); target != "" {
+	name := tree.TextAt(release, "metadata", "name")
+	if target := tree.TextAt(release, "spec", "targetNamespace"); target != "" {
 		name = target + "-" + name
 	}
-	name = cmp.Or(text(release, "spec", "releaseName"), name)
+	name = cmp.Or(tree.TextAt(release, "spec", "releaseName"), name)
 	if len(name) <= 53 {
 		return name
 	}
@@ -30,6 +30,6 @@ func releaseName(release *yaml.Node) string {
 	return fmt.Sprintf("%s-%x", name[:40], sum[:6])
 }
 
-func text(n *yaml.Node, keys ...string) string { return tree.Text(tree.Get(n, keys...)) }
-
-func isTrue(n *yaml.Node, keys ...string) bool { return strings.EqualFold(text(n, keys...), "true") }
+func isTrue(n *yaml.Node, keys ...string) bool {
+	return strings.EqualFold(tree.TextAt(n, keys...), "true")
+}

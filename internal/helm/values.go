@@ -40,7 +40,7 @@ func (x index) valuesOf(release Release, hidden *secrets) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("valuesFrom %s: %w", referenceAt(from), err)
 		}
-		if text(from, "kind") == "Secret" {
+		if tree.TextAt(from, "kind") == "Secret" {
 			hidden.add(tree.String(data))
 			hidden.add(added)
 		}
@@ -53,12 +53,12 @@ type layers struct{ referred, inline *yaml.Node }
 
 // add takes in the data of one entry of valuesFrom, and returns it as it was read.
 func (l *layers) add(from *yaml.Node, data string) (*yaml.Node, error) {
-	if text(from, "targetPath") == "" {
+	if tree.TextAt(from, "targetPath") == "" {
 		values, err := parseValues([]byte(data))
 		l.referred = merge(l.referred, values)
 		return values, err
 	}
-	path, err := parseTargetPath(text(from, "targetPath"))
+	path, err := parseTargetPath(tree.TextAt(from, "targetPath"))
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +79,8 @@ func (l *layers) add(from *yaml.Node, data string) (*yaml.Node, error) {
 
 // read returns the text that an entry of valuesFrom refers to.
 func (x index) read(from *yaml.Node, release Release) (string, error) {
-	ref, key := referenceAt(from), cmp.Or(text(from, "valuesKey"), "values.yaml")
-	found, err := x.find(ref, text(release.Node, "metadata", "namespace"), release.File)
+	ref, key := referenceAt(from), cmp.Or(tree.TextAt(from, "valuesKey"), "values.yaml")
+	found, err := x.find(ref, tree.TextAt(release.Node, "metadata", "namespace"), release.File)
 	if err != nil {
 		return "", err
 	}

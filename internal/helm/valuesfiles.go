@@ -19,7 +19,7 @@ import (
 // valuesFiles returns those of a chart's spec, after the single valuesFile of the beta versions.
 func valuesFiles(spec *yaml.Node) []string {
 	var files []string
-	if file := text(spec, "valuesFile"); file != "" {
+	if file := tree.TextAt(spec, "valuesFile"); file != "" {
 		files = append(files, fromTop(file))
 	}
 	for _, item := range tree.Items(tree.Get(spec, "valuesFiles")) {

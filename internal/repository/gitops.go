@@ -37,8 +37,6 @@ func (g gitOps) applies(folder string) bool {
 	return ok
 }
 
-func text(n *yaml.Node, keys ...string) string { return tree.Text(tree.Get(n, keys...)) }
-
 // withoutReached drops unreached from the plan of a resource whose pods the run has seen in their own files.
 func (g gitOps) withoutReached(plan engine.Plan) engine.Plan {
 	if len(plan.Unreached) > 0 && g.isReached(plan.Resource) {
@@ -105,7 +103,7 @@ func (g gitOps) appliesAsRead(folder string, options *yaml.Node) bool {
 	for _, patch := range tree.Items(tree.Get(options, "patches")) {
 		var target *types.Selector
 		if n := tree.Get(patch, "target"); n != nil && n.Decode(&target) != nil || tree.Get(patch, "path") != nil ||
-			g.tree.CouldPlace([]byte(text(patch, "patch")), target) {
+			g.tree.CouldPlace([]byte(tree.TextAt(patch, "patch")), target) {
 			return false
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/patch"
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -23,7 +24,7 @@ func (s stamps) adjust(plan engine.Plan) engine.Plan {
 	if len(plan.Unreached) == 0 {
 		return plan
 	}
-	stamp := text(plan.Resource.Node, "metadata", "annotations", patch.StampAnnotation)
+	stamp := tree.TextAt(plan.Resource.Node, "metadata", "annotations", patch.StampAnnotation)
 	if stamp == "" || len(s.spec.Rules) == 0 {
 		return plan
 	}

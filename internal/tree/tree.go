@@ -251,3 +251,6 @@ func Describe(n *yaml.Node) string {
 	}
 	return strconv.Quote(Text(n))
 }
+
+// TextAt returns the Text of the value that Get finds.
+func TextAt(n *yaml.Node, keys ...string) string { return Text(Get(n, keys...)) }
