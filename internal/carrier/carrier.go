@@ -14,6 +14,7 @@ import (
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/target"
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/workload"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -57,7 +58,7 @@ func find(input *source.Input) ([]carrier, finding.List) {
 		root, err := d.Content.Parse()
 		switch {
 		case err != nil:
-			failures = append(failures, d.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err))
+			failures = append(failures, d.Failure(err))
 		case isFile && tree.TextAt(root, "kind") != types.ComponentKind:
 			at := finding.Location{File: d.File.Name, Resource: finding.Resource{Kind: types.KustomizationKind}}
 			carriers = append(carriers, carrier{kustomizationFile, at, d, root, nil})
@@ -73,7 +74,7 @@ func resourcesIn(d source.Document, root *yaml.Node) []carrier {
 	for o := range manifest.Objects(root, d.List) {
 		group, _ := manifest.SplitAPIVersion(o.APIVersion)
 		k, carries := kinds[[2]string{group, o.Kind}]
-		if metadata := tree.Get(o.Node, "metadata"); carries && tree.TextAt(metadata, "annotations", "podplace.dev/skip") != "true" {
+		if metadata := tree.Get(o.Node, "metadata"); carries && !workload.IsSkipped(o.Node) {
 			at := d.Locate(o.Node.Line)
 			at.Resource = finding.Resource{
 				APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.TextAt(metadata, "namespace"), Name: tree.TextAt(metadata, "name"),

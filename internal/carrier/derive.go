@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -124,14 +123,14 @@ func asSeen(node *yaml.RNode) (patch.Resource, error) {
 	if seen == nil || err != nil {
 		return r, err
 	}
-	r.Names[0], r.Namespaces[0] = tree.TextAt(seen.YNode(), "name"), cmp.Or(tree.TextAt(seen.YNode(), "namespace"), "default")
-	for key, original := range map[string]*string{"previousNames": &r.Names[1], "previousNamespaces": &r.Namespaces[1]} {
-		key = "internal.config.kubernetes.io/" + key
-		*original, _, _ = strings.Cut(tree.TextAt(seen.YNode(), "annotations", key), ",")
-		// The rules match these too.
-		err = cmp.Or(err, node.PipeE(yaml.SetAnnotation(key, *original)))
-	}
-	return r, err
+	metadata := seen.YNode()
+	name, namespace := source.Original(metadata, source.PreviousNames), source.Original(metadata, source.PreviousNamespaces)
+	r.Names = [2]string{tree.TextAt(metadata, "name"), name}
+	r.Namespaces = [2]string{cmp.Or(tree.TextAt(metadata, "namespace"), "default"), namespace}
+	// The rules match the original ones too.
+	return r, cmp.Or(
+		node.PipeE(yaml.SetAnnotation(source.PreviousNames, name)),
+		node.PipeE(yaml.SetAnnotation(source.PreviousNamespaces, namespace)))
 }
 
 // content returns a resource without its metadata, which no rule changes and each build annotates differently.

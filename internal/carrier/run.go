@@ -9,7 +9,6 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/helm"
-	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
@@ -94,7 +93,7 @@ func (job Job) patch(kustomizations *overlay.Tree, t task, folder string) (d der
 		err = c.write(d.patches, job.Spec, !findings.Has(finding.Unreached) && !findings.Has(finding.UnknownKind))
 	}
 	if err != nil {
-		d.add(c.document.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err))
+		d.add(c.document.Failure(err))
 	}
 	return d
 }

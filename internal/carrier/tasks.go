@@ -115,10 +115,5 @@ func (job Job) needsPatches(t task, topLevel []*overlay.Overlay) bool {
 
 // holdsAllOf reports whether an overlay's manifests are all files of the job's folder, which are for rewrite to edit.
 func (job Job) holdsAllOf(o *overlay.Overlay) bool {
-	for path := range o.Resources {
-		if job.Into.File(path) == nil {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(o.Obstacles, func(obstacle overlay.Obstacle) bool { return obstacle.HidesPods })
+	return !o.HidesPods() && !o.HasResource(func(path string) bool { return job.Into.File(path) == nil })
 }

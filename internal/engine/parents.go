@@ -10,7 +10,7 @@ import (
 // placementAfter returns what the rules make of a pod in another resource.
 func (e *Engine) placementAfter(pod *workload.Pod) placement.Placement {
 	for _, p := range e.Plan(pod.Resource, Options{}).Pods {
-		if identify(p.Pod) == identify(pod) {
+		if p.Pod.Identity() == pod.Identity() {
 			return p.After
 		}
 	}

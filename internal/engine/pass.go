@@ -74,22 +74,15 @@ func (e *Engine) planPod(pod *workload.Pod, body *yaml.Node, options Options) (P
 	return plan, w.edits
 }
 
-// An identity is the same for a pod in every pass.
-type identity struct{ name, root string }
-
-func identify(pod *workload.Pod) identity {
-	return identity{pod.Instance.Name, pod.Instance.Root.String()}
-}
-
 // followedBy returns the plan with the next pass over its result added.
 func (p Plan) followedBy(next Plan) Plan {
-	later := map[identity]PodPlan{}
+	later := map[workload.Identity]PodPlan{}
 	for _, pod := range slices.Backward(next.Pods) {
-		later[identify(pod.Pod)] = pod
+		later[pod.Pod.Identity()] = pod
 	}
 	p.Pods = slices.Clone(p.Pods)
 	for i, pod := range p.Pods {
-		if same, ok := later[identify(pod.Pod)]; ok {
+		if same, ok := later[pod.Pod.Identity()]; ok {
 			pod.Final, pod.After, pod.Findings = same.Pod, same.After, slices.Concat(pod.Findings, same.Findings)
 			pod.Steps = withLaterChanges(pod.Steps, same.Steps)
 			p.Pods[i] = pod

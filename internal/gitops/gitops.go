@@ -69,13 +69,8 @@ func UsesPlugin(argoSource *yaml.Node) bool {
 }
 
 // folder returns the one at path in the repository that holds file, or "".
-// Outside a git repository, the path may start at any folder above the file.
 func folder(file, path string) string {
-	tops := slices.Collect(source.FoldersAbove(file))
-	if top := source.RepositoryTop(filepath.Dir(file)); top != "" {
-		tops = []string{top}
-	}
-	for _, top := range tops {
+	for _, top := range source.PossibleTops(file) {
 		if info, err := os.Stat(filepath.Join(top, path)); err == nil && info.IsDir() {
 			return source.Resolve(filepath.Join(top, path))
 		}

@@ -140,11 +140,7 @@ func localChart(path, file string) (chart, error) {
 	if !filepath.IsLocal(fromTop(path)) {
 		return chart{}, fmt.Errorf("the chart %q is outside the repository", path)
 	}
-	tops := []string{source.RepositoryTop(filepath.Dir(file))}
-	if tops[0] == "" {
-		tops = slices.Collect(source.FoldersAbove(file))
-	}
-	for _, top := range tops {
+	for _, top := range source.PossibleTops(file) {
 		location := filepath.Join(top, fromTop(path))
 		if info, err := os.Stat(location); err == nil && (!info.IsDir() || source.IsChart(location)) {
 			return chart{location: location, top: top}, nil

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/typed"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
@@ -16,8 +17,8 @@ func schemaOf(spec string) *Schema {
 	return FromOpenAPI(yaml.MustParse(strings.NewReplacer(
 		"<T>", "type: array, items: {properties: {key: {}, operator: {}, value: {}, effect: {}}}",
 		"<S>", "type: object, additionalProperties: {type: string}",
-		"<A>", "properties: {nodeAffinity: {properties: {"+preferredKey+": {}, "+
-			requiredKey+": {properties: {nodeSelectorTerms: {}}}}}}",
+		"<A>", "properties: {nodeAffinity: {properties: {"+placement.PreferredKey+": {}, "+
+			placement.RequiredKey+": {properties: {nodeSelectorTerms: {}}}}}}",
 	).Replace("properties: {status: {properties: {tolerations: {<T>}}}, spec: {" + spec + "}}")).YNode())
 }
 

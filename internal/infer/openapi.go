@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -57,8 +58,8 @@ func openAPIShape(key string, n *yaml.Node) shape {
 		return otherTolerations
 	case named == nodeSelector && tree.Text(tree.Get(n, "additionalProperties", "type")) == "string":
 		return nodeSelector
-	case named == nodeAffinity && tree.Get(n, "properties", requiredKey, "properties", "nodeSelectorTerms") != nil &&
-		tree.Get(n, "properties", preferredKey) != nil:
+	case named == nodeAffinity && tree.Get(n, "properties", placement.RequiredKey, "properties", "nodeSelectorTerms") != nil &&
+		tree.Get(n, "properties", placement.PreferredKey) != nil:
 		return nodeAffinity
 	case named == nodeSelector || named == nodeAffinity || key == "affinity" && isFreeForm(n):
 		return otherSelector

@@ -82,12 +82,6 @@ func shapeNamed(key string) (s shape, prefix string) {
 	return notAField, ""
 }
 
-// The keys of a node affinity.
-const (
-	requiredKey  = "requiredDuringSchedulingIgnoredDuringExecution"
-	preferredKey = "preferredDuringSchedulingIgnoredDuringExecution"
-)
-
 // fromResource returns the schema of a whole resource, whose metadata and status place nothing.
 func fromResource(s *Schema) *Schema {
 	if s == nil {

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -44,7 +45,7 @@ func valueShape(key string, n *yaml.Node) shape {
 	switch named, _ := shapeNamed(key); {
 	case named == tolerations && isTolerations(n),
 		named == nodeSelector && isLabels(n),
-		named == nodeAffinity && (tree.Get(n, requiredKey) != nil || tree.Get(n, preferredKey) != nil):
+		named == nodeAffinity && (tree.Get(n, placement.RequiredKey) != nil || tree.Get(n, placement.PreferredKey) != nil):
 		return named
 	}
 	return notAField

@@ -30,11 +30,10 @@ type Built struct {
 
 const (
 	kustomizationFile = "kustomization.yaml"
-	previousNames     = "internal.config.kubernetes.io/previousNames"
 	// keptAnnotations is the key under which the last transformer saves those that kustomize then removes.
 	keptAnnotations = "podplaceAnnotations"
 	keepAnnotations = `{"apiVersion": "builtin", "kind": "PatchTransformer", "metadata": {"name": "podplace"},
-"target": {"annotationSelector": "` + previousNames + `"},
+"target": {"annotationSelector": "` + source.PreviousNames + `"},
 "patch": "[{\"op\": \"copy\", \"from\": \"/metadata/annotations\", \"path\": \"/` + keptAnnotations + `\"}]"}`
 )
 
@@ -152,8 +151,9 @@ func (o *Overlay) newBuilt(r *resource.Resource) (Built, error) {
 	if err != nil || kept == nil {
 		return b, err
 	}
-	b.OriginalName, _, _ = strings.Cut(tree.Text(tree.Get(kept.YNode(), previousNames)), ",")
-	return b, b.Node.SetMapField(kept, "metadata", "annotations")
+	err = b.Node.SetMapField(kept, "metadata", "annotations")
+	b.OriginalName = source.Original(tree.Get(b.Node.YNode(), "metadata"), source.PreviousNames)
+	return b, err
 }
 
 // Cause returns the end of a build's error, where kustomize says what went wrong.

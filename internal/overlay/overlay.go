@@ -42,6 +42,21 @@ func newOverlay(folder string) *Overlay {
 	}
 }
 
+// HasResource reports whether the path of any of its Resources meets a condition.
+func (o *Overlay) HasResource(meets func(path string) bool) bool {
+	for path := range o.Resources {
+		if meets(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// HidesPods reports whether any of its Obstacles does.
+func (o *Overlay) HidesPods() bool {
+	return slices.ContainsFunc(o.Obstacles, func(obstacle Obstacle) bool { return obstacle.HidesPods })
+}
+
 // An Obstacle is something in a kustomization that takes the network, a program, or a file that is not there.
 type Obstacle struct {
 	// File is the kustomization, and What a phrase that follows its name.

@@ -49,7 +49,7 @@ func (p planner[T]) document(d source.Document) documentResult[T] {
 		return tree.Apply(root, edits)
 	})
 	if err != nil {
-		failure := d.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err)
+		failure := d.Failure(err)
 		if d.File.Found {
 			failure.Message += ". To leave the file out, use --exclude-path."
 		}

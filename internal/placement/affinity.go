@@ -108,3 +108,9 @@ func describeAffinity(p Placement) []string {
 	}
 	return entries
 }
+
+// The keys of a node affinity.
+const (
+	RequiredKey  = "requiredDuringSchedulingIgnoredDuringExecution"
+	PreferredKey = "preferredDuringSchedulingIgnoredDuringExecution"
+)

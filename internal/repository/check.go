@@ -46,7 +46,7 @@ func (r run[T]) only(o *overlay.Overlay, findings finding.List) pipeline.Pass[T]
 }
 
 func (r run[T]) isEdited(o *overlay.Overlay) bool {
-	return hasResource(o, func(path string) bool {
+	return o.HasResource(func(path string) bool {
 		f := r.job.Input.File(path)
 		return f != nil && f.Stream.Changed()
 	})

@@ -7,7 +7,6 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/overlay"
-	"podplace.dev/podplace/internal/workload"
 )
 
 // asDeployed turns the plan for a built resource, which nothing will carry out, into one that changes nothing.
@@ -74,7 +73,9 @@ func (d *deployment) after(plan engine.Plan) engine.Plan {
 	deployed := d.resources[plan.Resource.ID]
 	plan.Edits, plan.Findings, plan.Pods = nil, slices.Clone(deployed.Findings), slices.Clone(plan.Pods)
 	for i, p := range plan.Pods {
-		at := slices.IndexFunc(deployed.Pods, func(other engine.PodPlan) bool { return isSame(p.Pod, other.Pod) })
+		at := slices.IndexFunc(deployed.Pods, func(other engine.PodPlan) bool {
+			return other.Pod.Identity() == p.Pod.Identity()
+		})
 		if at < 0 {
 			continue
 		}
@@ -92,8 +93,4 @@ func (d *deployment) after(plan engine.Plan) engine.Plan {
 		plan.Pods[i] = withoutLostChanges(p)
 	}
 	return plan
-}
-
-func isSame(a, b *workload.Pod) bool {
-	return a.Instance.Name == b.Instance.Name && slices.Equal(a.Instance.Root, b.Instance.Root)
 }

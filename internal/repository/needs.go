@@ -42,7 +42,7 @@ func (s *resourceSet) hasPodsIn(path string) bool {
 // needsBuild holds unless an overlay has no pods, or is only a list of the input's files and nothing judges it.
 func (r run[T]) needsBuild(o *overlay.Overlay) bool {
 	judged := r.job.AsBuilt || len(r.spec().Nodes) > 0
-	return r.isInDoubt(o) || (o.Transforms || judged) && hasResource(o, r.seen.hasPodsIn)
+	return r.isInDoubt(o) || (o.Transforms || judged) && o.HasResource(r.seen.hasPodsIn)
 }
 
 // isInDoubt reports whether there is a sign that a build would give another answer than the input's files do.
@@ -52,20 +52,10 @@ func (r run[T]) isInDoubt(o *overlay.Overlay) bool {
 
 // hasUnseenPods reports whether an overlay may have pods that the run has not edited, and was not told to leave out.
 func (r run[T]) hasUnseenPods(o *overlay.Overlay) bool {
-	return slices.ContainsFunc(o.Obstacles, func(obstacle overlay.Obstacle) bool { return obstacle.HidesPods }) ||
-		hasResource(o, func(path string) bool {
-			f := r.job.Input.File(path)
-			return f == nil && !r.job.Input.Excludes(path) || f != nil && f.Role == source.Patch
-		})
-}
-
-func hasResource(o *overlay.Overlay, is func(path string) bool) bool {
-	for path := range o.Resources {
-		if is(path) {
-			return true
-		}
-	}
-	return false
+	return o.HidesPods() || o.HasResource(func(path string) bool {
+		f := r.job.Input.File(path)
+		return f == nil && !r.job.Input.Excludes(path) || f != nil && f.Role == source.Patch
+	})
 }
 
 // picksByName reports whether any rule looks at what an overlay can rename or label.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -51,6 +52,11 @@ func (d Document) Locate(line int) finding.Location {
 	return finding.Location{File: d.File.Name, Line: d.FirstLine - 1 + line}
 }
 
+// Failure returns an error of the Content's Parse or Edit as a finding.
+func (d Document) Failure(err error) finding.Finding {
+	return d.Locate(manifest.LineOf(err)).Finding(finding.InvalidInput, "%v", err)
+}
+
 // Documents returns the documents in files.
 func Documents(files ...*File) []Document {
 	documents := make([]Document, 0, len(files))
@@ -91,4 +97,16 @@ func Annotated(resource *yaml.Node) (file string, index int) {
 		index, _ = strconv.Atoi(cmp.Or(get(kioutil.IndexAnnotation), get(legacyIndex)))
 	}
 	return file, index
+}
+
+// The annotations in which kustomize lists what a resource was called before each step of a build.
+const (
+	PreviousNames      = "internal.config.kubernetes.io/previousNames"
+	PreviousNamespaces = "internal.config.kubernetes.io/previousNamespaces"
+)
+
+// Original returns the first entry of one of those annotations, or "".
+func Original(metadata *yaml.Node, annotation string) string {
+	first, _, _ := strings.Cut(tree.TextAt(metadata, "annotations", annotation), ",")
+	return first
 }

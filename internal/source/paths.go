@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -59,6 +60,15 @@ func RepositoryTop(folder string) string {
 		return ""
 	}
 	return folder
+}
+
+// PossibleTops returns the folders at which a path in the repository that holds file may start:
+// its top or, outside a git repository, any folder above the file.
+func PossibleTops(file string) []string {
+	if top := RepositoryTop(filepath.Dir(file)); top != "" {
+		return []string{top}
+	}
+	return slices.Collect(FoldersAbove(file))
 }
 
 // isTop reports whether a folder is the top of a git repository, or of the file system.

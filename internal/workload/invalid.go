@@ -8,6 +8,7 @@ import (
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -45,18 +46,13 @@ func (p *Pod) InvalidFields(body *yaml.Node) finding.List {
 	return findings
 }
 
-const (
-	requiredKey  = "requiredDuringSchedulingIgnoredDuringExecution"
-	preferredKey = "preferredDuringSchedulingIgnoredDuringExecution"
-)
-
 // stringValues are the paths in a pod spec of the label and toleration values.
 var stringValues = sync.OnceValue(func() []tree.Path {
 	var paths []tree.Path
 	for _, text := range []string{
 		"nodeSelector.*", "tolerations[].key", "tolerations[].value",
-		"affinity.nodeAffinity." + requiredKey + ".nodeSelectorTerms[].matchExpressions[].values[]",
-		"affinity.nodeAffinity." + preferredKey + "[].preference.matchExpressions[].values[]",
+		"affinity.nodeAffinity." + placement.RequiredKey + ".nodeSelectorTerms[].matchExpressions[].values[]",
+		"affinity.nodeAffinity." + placement.PreferredKey + "[].preference.matchExpressions[].values[]",
 	} {
 		path, _ := tree.ParsePath(text)
 		paths = append(paths, path)
@@ -66,13 +62,13 @@ var stringValues = sync.OnceValue(func() []tree.Path {
 
 // homes gives the path in a pod spec of each key that has to do with placement.
 var homes = map[string]tree.Path{
-	"tolerations":       tree.Keys("tolerations"),
-	"nodeSelector":      tree.Keys("nodeSelector"),
-	"affinity":          tree.Keys("affinity"),
-	"nodeAffinity":      tree.Keys("affinity", "nodeAffinity"),
-	requiredKey:         tree.Keys("affinity", "nodeAffinity", requiredKey),
-	preferredKey:        tree.Keys("affinity", "nodeAffinity", preferredKey),
-	"nodeSelectorTerms": tree.Keys("affinity", "nodeAffinity", requiredKey, "nodeSelectorTerms"),
+	"tolerations":          tree.Keys("tolerations"),
+	"nodeSelector":         tree.Keys("nodeSelector"),
+	"affinity":             tree.Keys("affinity"),
+	"nodeAffinity":         tree.Keys("affinity", "nodeAffinity"),
+	placement.RequiredKey:  tree.Keys("affinity", "nodeAffinity", placement.RequiredKey),
+	placement.PreferredKey: tree.Keys("affinity", "nodeAffinity", placement.PreferredKey),
+	"nodeSelectorTerms":    tree.Keys("affinity", "nodeAffinity", placement.RequiredKey, "nodeSelectorTerms"),
 }
 
 type misplacement struct{ path, belongs tree.Path }

@@ -99,6 +99,14 @@ func (p *Pod) read(body *yaml.Node, owners map[string]*Pod) {
 	p.Names = seq.Unique(p.Names)
 }
 
+// An Identity is the same for a pod before and after its resource is edited.
+type Identity struct{ name, root string }
+
+// Identity returns the pod's, within its resource.
+func (p *Pod) Identity() Identity {
+	return Identity{p.Instance.Name, p.Instance.Root.String()}
+}
+
 // Always returns what the operator adds to the fields of a pod that has own.
 func (p *Pod) Always(own placement.Placement) placement.Placement {
 	always := placement.FromValues(p.Instance.Component.Always)

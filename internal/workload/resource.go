@@ -2,7 +2,6 @@ package workload
 
 import (
 	"cmp"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -16,10 +15,8 @@ import (
 
 // The annotations that podplace reads.
 const (
-	skipAnnotation     = "podplace.dev/skip"
-	localAnnotation    = "config.kubernetes.io/local-config"
-	previousNames      = "internal.config.kubernetes.io/previousNames"
-	previousNamespaces = "internal.config.kubernetes.io/previousNamespaces"
+	skipAnnotation  = "podplace.dev/skip"
+	localAnnotation = "config.kubernetes.io/local-config"
 )
 
 // Resource is one Kubernetes resource in the input.
@@ -62,6 +59,11 @@ type Resource struct {
 	crd *catalog.CRD
 }
 
+// IsSkipped reports whether the user has annotated a resource to be left alone.
+func IsSkipped(resource *yaml.Node) bool {
+	return tree.TextAt(resource, "metadata", "annotations", skipAnnotation) == "true"
+}
+
 // readAnnotations takes in those of the resource, or of a List or Template that holds it.
 func (r *Resource) readAnnotations(n *yaml.Node) {
 	annotations := tree.Get(n, "metadata", "annotations")
@@ -70,7 +72,7 @@ func (r *Resource) readAnnotations(n *yaml.Node) {
 	}
 	local := tree.Get(annotations, localAnnotation)
 	r.Local = r.Local || local != nil && tree.Text(local) != "false"
-	r.Skipped = r.Skipped || tree.Text(tree.Get(annotations, skipAnnotation)) == "true"
+	r.Skipped = r.Skipped || IsSkipped(n)
 	if r.annotatedFile == "" {
 		r.annotatedFile, r.annotatedIndex = source.Annotated(n)
 	}
@@ -126,14 +128,15 @@ func (r *Resource) Subject() target.Subject {
 		Group: r.Group, Version: r.Version, Kind: r.ID.Kind, Names: []string{r.name},
 		Metadata: r.metadata, PlacementUnknown: true,
 	}
-	if original := r.original(previousNames); original != "" && original != r.name {
+	if original := source.Original(r.metadata, source.PreviousNames); original != "" && original != r.name {
 		s.Names = append(s.Names, original)
 	}
 	if r.Entry == nil || !r.Entry.ClusterScoped {
 		s.Namespaces = []string{cmp.Or(r.ID.Namespace, r.index.defaultNamespace, "default")}
 		s.NamespaceGuessed = r.ID.Namespace == "" && r.index.defaultNamespace == ""
 		// kustomize notes "default" for a resource that had none, even where it changed only the name.
-		if original := r.original(previousNamespaces); original != "" && (r.ID.Namespace != "" || original != "default") {
+		original := source.Original(r.metadata, source.PreviousNamespaces)
+		if original != "" && (r.ID.Namespace != "" || original != "default") {
 			s.Namespaces = append(s.Namespaces, original)
 		}
 	}
@@ -141,12 +144,6 @@ func (r *Resource) Subject() target.Subject {
 		s.Namespaces = append(s.Namespaces, r.Entry.PodNamespace)
 	}
 	return s
-}
-
-// original returns the first of the names that kustomize lists in an annotation.
-func (r *Resource) original(key string) string {
-	first, _, _ := strings.Cut(tree.Text(tree.Get(r.metadata, "annotations", key)), ",")
-	return first
 }
 
 // SkipReason says why the rules leave the whole resource alone, or is empty.
