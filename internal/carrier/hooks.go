@@ -40,6 +40,9 @@ func ofRelease(c carrier, manifests []byte) task {
 
 // unpatchedHooks names the hooks that the rules would change, but that Flux keeps from its post-renderers.
 func (c carrier) unpatchedHooks(spec v1alpha1.Spec, namespace string, hooks []byte) finding.List {
+	if hooks == nil {
+		return nil
+	}
 	spec.DefaultNamespace = cmp.Or(namespace, spec.DefaultNamespace)
 	job := pipeline.Job{
 		Config: pipeline.Compile(spec), Partial: true,

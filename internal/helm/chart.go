@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -18,7 +19,7 @@ import (
 )
 
 // chartName admits nothing that Helm could take for a URL, or for a path outside its empty working folder.
-var chartName = regexp.MustCompile(`^\w[\w.+-]*(/\w[\w.+-]*)*$`)
+var chartName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.+-]*(/\w[\w.+-]*)*$`) })
 
 // A chart is where Helm gets one.
 type chart struct {
@@ -88,7 +89,7 @@ func (x index) source(at *yaml.Node, owner object) (object, error) {
 
 func (x index) repositoryChart(spec *yaml.Node, owner object) (chart, error) {
 	name := tree.TextAt(spec, "chart")
-	if !chartName.MatchString(name) {
+	if !chartName().MatchString(name) {
 		return chart{}, fmt.Errorf("%q is not the name of a chart", name)
 	}
 	found, err := x.source(tree.Get(spec, "sourceRef"), owner)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -16,20 +17,20 @@ import (
 // Flux reads a targetPath and its value as Helm reads --set. That flag would show a Secret to every process.
 
 var (
-	pathPart = regexp.MustCompile(`^((?:\\.|[^\\\[])+)((?:\[\d{1,4}\])*)$`)
-	digits   = regexp.MustCompile(`\d+`)
-	escape   = regexp.MustCompile(`(?s)\\(.)`)
+	pathPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:\\.|[^\\\[])+)((?:\[\d{1,4}\])*)$`) })
+	digits   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+	escape   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\\(.)`) })
 )
 
 func parseTargetPath(s string) (tree.Path, error) {
 	var path tree.Path
 	for _, part := range splitUnescaped(s, '.') {
-		match := pathPart.FindStringSubmatch(part)
+		match := pathPart().FindStringSubmatch(part)
 		if match == nil {
 			return nil, fmt.Errorf("the targetPath %q is not a path", s)
 		}
 		path = path.Key(unescape(match[1]))
-		for _, number := range digits.FindAllString(match[2], -1) {
+		for _, number := range digits().FindAllString(match[2], -1) {
 			i, _ := strconv.Atoi(number)
 			path = path.Item(i)
 		}
@@ -81,7 +82,7 @@ func splitUnescaped(s string, separator byte) []string {
 	return append(parts, s[start:])
 }
 
-func unescape(s string) string { return escape.ReplaceAllString(s, "$1") }
+func unescape(s string) string { return escape().ReplaceAllString(s, "$1") }
 
 // set returns n with value at path. Unlike a tree.Draft, it creates lists and fills them up with nulls.
 func set(n *yaml.Node, path tree.Path, value *yaml.Node) *yaml.Node {

@@ -38,19 +38,19 @@ func (t *Tree) CouldPlace(patch []byte, target *types.Selector) bool {
 }
 
 func (t *Tree) couldPlace(patch *yaml.Node, group, version, kind, name string) bool {
-	entry := t.lookUp(group, version, kind, name)
+	entry, text := t.lookUp(group, version, kind, name), manifest.Flow(patch)
 	// A release's patches were written for its values, and stand among its post-renderers.
-	if releaseWord().MatchString(manifest.Flow(patch)) && (kind == "HelmRelease" || kind == "Kustomization") {
+	if (kind == "HelmRelease" || kind == "Kustomization") && releaseWord().MatchString(text) {
 		return true
 	}
 	if entry != nil && len(entry.Components) == 0 {
 		return false
 	}
-	// A list in a custom resource is replaced whole, and any of its keys may switch a component on.
-	custom := (entry == nil || !entry.Builtin) && t.hasPods(group, version, kind, name)
-	if placementWord().MatchString(manifest.Flow(patch)) {
+	if placementWord().MatchString(text) {
 		return true
 	}
+	// A list in a custom resource is replaced whole, and any of its keys may switch a component on.
+	custom := (entry == nil || !entry.Builtin) && t.hasPods(group, version, kind, name)
 	return slices.ContainsFunc(replaced(patch), func(path []string) bool {
 		isMetadata := len(path) > 0 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, path[0])
 		return custom && !isMetadata || entry != nil && holdsPodSpec(path)

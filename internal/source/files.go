@@ -16,20 +16,22 @@ const chartFile = "Chart.yaml"
 // list finds each file at or below paths, once. They are not read yet.
 func (r Reader) list(paths []string) (*Input, error) {
 	in := &Input{byTarget: map[string]*File{}, entered: map[string]bool{}}
+	var folders []string
+	namesFolder := map[string]bool{}
 	for _, path := range paths {
 		if path != Stdin && isFolder(path) {
-			in.Folders = append(in.Folders, Resolve(path))
+			folders, namesFolder[path] = append(folders, Resolve(path)), true
 		}
 	}
 	var err error
-	if in.filter, err = newFilter(r, in.Folders); err != nil {
+	if in.filter, err = newFilter(r, folders); err != nil {
 		return nil, err
 	}
 	for _, path := range paths {
 		switch target := Resolve(path); {
-		case path != Stdin && isFolder(path) && ignores(in.filter.flags, target, true):
+		case namesFolder[path] && ignores(in.filter.flags, target, true):
 			in.exclude(path)
-		case path != Stdin && isFolder(path):
+		case namesFolder[path]:
 			if err := in.walk(path, target); err != nil {
 				return nil, err
 			}

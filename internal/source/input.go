@@ -15,8 +15,6 @@ import (
 // Input is the files of a run, and what was left out of them.
 type Input struct {
 	Files []*File
-	// Folders are the arguments that are folders, as absolute paths.
-	Folders []string
 	// Kustomizations has one for each folder, even where several are links to one of the Files.
 	Kustomizations []*File
 

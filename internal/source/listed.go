@@ -59,8 +59,9 @@ func kustomizationsAround(in *Input) []string {
 				if seen[folder] {
 					break
 				}
-				if seen[folder] = true; KustomizationIn(folder) != "" {
-					paths = append(paths, KustomizationIn(folder))
+				seen[folder] = true
+				if file := KustomizationIn(folder); file != "" {
+					paths = append(paths, file)
 				}
 			}
 		}
