@@ -19,6 +19,10 @@ type (
 	NodeSelector        = v1alpha1.NodeSelector
 	NodeAffinity        = v1alpha1.NodeAffinity
 	RequiredToPreferred = v1alpha1.RequiredToPreferred
+	TopologySpread      = v1alpha1.TopologySpread
+	TopologyKeys        = v1alpha1.TopologyKeys
+	PodAntiAffinity     = v1alpha1.PodAntiAffinity
+	PriorityClassName   = v1alpha1.PriorityClassName
 	Kind                = v1alpha1.Kind
 	Component           = v1alpha1.Component
 	Paths               = v1alpha1.Paths

@@ -145,7 +145,7 @@ func (e *Entry) Expanded() v1alpha1.Kind {
 	kind.Components = slices.Clone(kind.Components)
 	for i, p := range e.parts {
 		if c := &kind.Components[i]; c.PodFields != "" {
-			c.PodFields = ""
+			c.PodFields, c.Also = "", nil
 			for f, path := range ownPaths(c) {
 				*path = p.fields[f].String()
 			}

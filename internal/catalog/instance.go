@@ -34,6 +34,8 @@ type Instance struct {
 	Parent *Parent
 	// Problem is what is wrong with the way to Root.
 	Problem *tree.Problem
+
+	part *part
 }
 
 // Parent says which resource an instance inherits from.
@@ -75,7 +77,7 @@ func (e *Entry) Instances(document *yaml.Node) []Instance {
 func (e *Entry) Patterns() []Instance {
 	instances := make([]Instance, len(e.parts))
 	for i, p := range e.parts {
-		instances[i] = Instance{Component: p.component, Name: p.component.Name, Root: p.root, Fields: p.fields}
+		instances[i] = Instance{Component: p.component, Name: p.component.Name, Root: p.root, Fields: p.fields, part: &e.parts[i]}
 	}
 	return instances
 }
@@ -96,7 +98,7 @@ func bindFields(root tree.Path, paths placement.ByField[tree.Path]) placement.By
 }
 
 func (p *part) instance(document *yaml.Node, root tree.Path) (Instance, bool) {
-	in := Instance{Component: p.component, Name: p.component.Name, Root: root}
+	in := Instance{Component: p.component, Name: p.component.Name, Root: root, part: p}
 	if root != nil {
 		in.Node, in.Problem = tree.Lookup(document, root)
 		switch {

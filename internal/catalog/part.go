@@ -21,6 +21,7 @@ type part struct {
 	defaultsUntil tree.Path
 	replaces      []tree.Path
 	parent        parentPaths
+	template      Template
 }
 
 type parentPaths struct{ nameFrom, section, until tree.Path }
@@ -28,17 +29,25 @@ type parentPaths struct{ nameFrom, section, until tree.Path }
 // ownPaths returns the keys of a component that give each field's path.
 func ownPaths(c *v1alpha1.Component) placement.ByField[*string] {
 	return placement.ByField[*string]{
-		placement.Tolerations:  &c.Tolerations,
-		placement.NodeSelector: &c.NodeSelector,
-		placement.NodeAffinity: &c.NodeAffinity,
+		placement.Tolerations:     &c.Tolerations,
+		placement.NodeSelector:    &c.NodeSelector,
+		placement.NodeAffinity:    &c.NodeAffinity,
+		placement.PodAffinity:     &c.PodAffinity,
+		placement.PodAntiAffinity: &c.PodAntiAffinity,
+		placement.TopologySpread:  &c.TopologySpreadConstraints,
+		placement.PriorityClass:   &c.PriorityClassName,
 	}
 }
 
 func inheritedPaths(p *v1alpha1.Paths) placement.ByField[string] {
 	return placement.ByField[string]{
-		placement.Tolerations:  p.Tolerations,
-		placement.NodeSelector: p.NodeSelector,
-		placement.NodeAffinity: p.NodeAffinity,
+		placement.Tolerations:     p.Tolerations,
+		placement.NodeSelector:    p.NodeSelector,
+		placement.NodeAffinity:    p.NodeAffinity,
+		placement.PodAffinity:     p.PodAffinity,
+		placement.PodAntiAffinity: p.PodAntiAffinity,
+		placement.TopologySpread:  p.TopologySpreadConstraints,
+		placement.PriorityClass:   p.PriorityClassName,
 	}
 }
 
@@ -71,9 +80,13 @@ func (c compiler) part(at tree.Path, component *v1alpha1.Component) part {
 		p.root = base
 	}
 	for f, own := range ownPaths(component) {
-		p.fields[f] = c.field(at, placement.Field(f), *own, base)
+		p.fields[f] = c.field(at, placement.Field(f), *own, base, component.Also)
 		c.textFormat(at.Key("text"), placement.Field(f), TextFormat(component, placement.Field(f)))
 	}
+	if c.fieldNames(at.Key("also"), component.Also); base == nil && len(component.Also) > 0 {
+		c.check.Fail(at.Key("also"), "also needs podSpec or podFields; without them, give each field's path")
+	}
+	p.template = c.template(at, component, base)
 	for i, r := range component.Replaces {
 		if r.Path == "" || r.What == "" {
 			c.check.Fail(at.Key("replaces").Item(i), "give a path, and what creating it replaces")
@@ -95,9 +108,9 @@ func (c compiler) part(at tree.Path, component *v1alpha1.Component) part {
 }
 
 // field returns the path of field f: own, or else the one below base, if that implies it.
-func (c compiler) field(at tree.Path, f placement.Field, own string, base tree.Path) tree.Path {
+func (c compiler) field(at tree.Path, f placement.Field, own string, base tree.Path, also []string) tree.Path {
 	path := c.path(at, own, f.String())
-	if path == nil && base != nil && (f.Common() || c.builtin) {
+	if path == nil && base != nil && (f.Common() || c.builtin || slices.Contains(also, f.String())) {
 		return base.Join(f.Path()...)
 	}
 	if len(path) > 0 && path[len(path)-1].Each {
@@ -153,7 +166,7 @@ func (c compiler) textFormat(at tree.Path, f placement.Field, t *v1alpha1.TextFo
 // paths returns all of a part's paths that its root's wildcards must cover.
 func (p part) paths() []tree.Path {
 	paths := slices.Concat(p.fields[:], p.replaces, conditionPaths(p.when),
-		[]tree.Path{p.nameFrom, p.defaultsUntil, p.parent.nameFrom, p.parent.until})
+		[]tree.Path{p.nameFrom, p.defaultsUntil, p.parent.nameFrom, p.parent.until, p.template.Labels, p.template.Replicas})
 	for _, level := range p.inherits {
 		paths = append(paths, level[:]...)
 	}
@@ -195,4 +208,5 @@ func (c compiler) values(at tree.Path, v *v1alpha1.Values) {
 	}
 	c.check.Labels(at.Key("nodeSelector"), v.NodeSelector)
 	c.check.Affinity(at.Key("nodeAffinity"), v.NodeAffinity)
+	c.check.PriorityClass(at.Key("priorityClassName"), v.PriorityClassName)
 }

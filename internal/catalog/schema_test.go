@@ -57,9 +57,16 @@ func hasShape(schema *yaml.Node, f placement.Field) bool {
 		return tree.Get(schema, "items", "properties", "tolerationSeconds") != nil
 	case placement.NodeSelector:
 		return tree.Text(tree.Get(schema, "additionalProperties", "type")) == "string"
-	default:
-		return tree.Get(schema, "properties", "requiredDuringSchedulingIgnoredDuringExecution", "properties", "nodeSelectorTerms") != nil
+	case placement.NodeAffinity:
+		return tree.Get(schema, "properties", placement.RequiredKey, "properties", "nodeSelectorTerms") != nil
+	case placement.PodAffinity, placement.PodAntiAffinity:
+		return tree.Get(schema, "properties", placement.RequiredKey, "items", "properties", "topologyKey") != nil
+	case placement.TopologySpread:
+		return tree.Get(schema, "items", "properties", "maxSkew") != nil
+	case placement.PriorityClass:
+		return tree.TextAt(schema, "type") == "string"
 	}
+	return false
 }
 
 // checkVersion compares an entry's paths with a schema, and returns how many it could check and how many not.
@@ -68,6 +75,10 @@ func checkVersion(t *testing.T, e *Entry, v Version) (checked, schemaless int) {
 	for _, p := range e.parts {
 		where := fmt.Sprintf("%s.%s %s, component %q", e.Kind.Kind, e.Group, v.Name, p.component.Name)
 		others := slices.Concat([]tree.Path{p.root, p.nameFrom, p.defaultsUntil}, conditionPaths(p.when), p.replaces)
+		for _, text := range append([]string{p.component.Replicas, p.component.PodLabels}, p.component.Containers...) {
+			path, _ := tree.ParsePath(text)
+			others = append(others, path)
+		}
 		for _, path := range others {
 			if _, kept := v.Field(path); !kept {
 				t.Errorf("%s: the schema lacks %s", where, path)
@@ -105,7 +116,7 @@ func checkPruned(t *testing.T, e *Entry, crd *CRD) (checked, schemaless int) {
 					continue
 				}
 				switch schema, _ := v.Field(p.fields[f]); {
-				case schema == nil || strings.HasSuffix(tree.Text(tree.Get(schema, "x-shape")), "-untyped"):
+				case schema == nil || !f.Common() || strings.HasSuffix(tree.Text(tree.Get(schema, "x-shape")), "-untyped"):
 					schemaless++
 				case hasShape(schema, f) == (TextFormat(p.component, f) != nil):
 					t.Errorf("%s.%s %s: %s is not shaped like %s", e.Kind.Kind, e.Group, v.Name, p.fields[f], f)

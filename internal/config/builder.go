@@ -86,6 +86,21 @@ func (b *builder) selectLabel(text string) error {
 	return nil
 }
 
+func (b *builder) unselect(key string) error {
+	b.rule.NodeSelector.Remove = append(b.rule.NodeSelector.Remove, key)
+	b.check.Key(nil, key)
+	return nil
+}
+
+func (b *builder) priorityClass(name string) error {
+	if other := b.rule.PriorityClassName.Set; other != "" && other != name {
+		return fmt.Errorf("a pod has one priority class, but both %q and %q are given", other, name)
+	}
+	b.rule.PriorityClassName.Set = name
+	b.check.PriorityClass(nil, name)
+	return nil
+}
+
 func (b *builder) relax(key string) error {
 	affinity := &b.rule.NodeAffinity
 	if affinity.RequiredToPreferred == nil {

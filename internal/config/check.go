@@ -92,7 +92,7 @@ func checkRule(c *validate.Checker, at tree.Path, rule v1alpha1.Rule) {
 	}
 	switch changes := !placement.ChangeOf(rule).IsEmpty(); {
 	case rule.Preset == "" && !changes:
-		c.Fail(at, "the rule changes nothing; give it tolerations, nodeSelector, nodeAffinity, renameKeys or a preset")
+		c.Fail(at, "the rule changes nothing; give it a preset, or a change such as tolerations or nodeSelector")
 	case rule.Preset != "" && changes:
 		c.Fail(at.Key("preset"),
 			"a rule with a preset takes only targets and exclude; put the other changes in a rule of their own")

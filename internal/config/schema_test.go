@@ -16,6 +16,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"podplace.dev/podplace/internal/finding"
@@ -62,6 +63,10 @@ func generateSchema(t *testing.T) *typed.Schema {
 		reflect.TypeFor[corev1.TolerationOperator]():   append(finding.Strings(validate.TolerationOperators), ""),
 		reflect.TypeFor[corev1.NodeSelectorOperator](): finding.Strings(validate.RequirementOperators),
 		reflect.TypeFor[finding.Code]():                finding.Strings(finding.Warnings),
+
+		reflect.TypeFor[corev1.UnsatisfiableConstraintAction](): finding.Strings(validate.UnsatisfiableActions),
+		reflect.TypeFor[corev1.NodeInclusionPolicy]():           finding.Strings(validate.InclusionPolicies),
+		reflect.TypeFor[metav1.LabelSelectorOperator]():         finding.Strings(validate.SelectorOperators),
 	}
 	s := format.Schema(reflect.TypeFor[v1alpha1.Config](), typed.Glossary{Docs: fieldComments(t), Enums: enums})
 	s.Dialect, s.Title = "http://json-schema.org/draft-07/schema#", v1alpha1.ConfigKind
@@ -101,6 +106,21 @@ var kubernetesDocs = map[string]string{
 
 	"NodeAffinity.requiredDuringSchedulingIgnoredDuringExecution":  "The nodes that the pod may run on.",
 	"NodeAffinity.preferredDuringSchedulingIgnoredDuringExecution": "The nodes that the scheduler tries first.",
+
+	"TopologySpreadConstraint.maxSkew":            "By how many pods one domain may exceed the emptiest; 1 or more.",
+	"TopologySpreadConstraint.topologyKey":        "The node label whose values are the domains.",
+	"TopologySpreadConstraint.whenUnsatisfiable":  "DoNotSchedule requires the spread, and ScheduleAnyway prefers it.",
+	"TopologySpreadConstraint.labelSelector":      "The pods to count. With none, the workload's own.",
+	"TopologySpreadConstraint.minDomains":         "With fewer domains than this, the emptiest counts as having no pods.",
+	"TopologySpreadConstraint.nodeAffinityPolicy": "Whether to count only the nodes that the pod selects.",
+	"TopologySpreadConstraint.nodeTaintsPolicy":   "Whether to count only the nodes whose taints the pod tolerates.",
+	"TopologySpreadConstraint.matchLabelKeys":     "Labels in which a counted pod must agree with the new one.",
+
+	"LabelSelector.matchLabels":         "Labels that a pod must all have.",
+	"LabelSelector.matchExpressions":    "Requirements on a pod's labels, which must all be met.",
+	"LabelSelectorRequirement.key":      "The label's key.",
+	"LabelSelectorRequirement.operator": "How the label is compared.",
+	"LabelSelectorRequirement.values":   "One or more for In and NotIn, else none.",
 }
 
 func compileSchema(t *testing.T) func(text []byte) error {

@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"podplace.dev/podplace/internal/target"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -24,6 +25,16 @@ var (
 	selectorField  = scopeField{
 		name: "selector", set: func(t *v1alpha1.Target, v string) { t.LabelSelector = v }, whole: true,
 	}
+	requestsField    = scopeField{name: "requests", set: func(t *v1alpha1.Target, v string) { t.Requests = v }}
+	imageField       = scopeField{name: "image", set: func(t *v1alpha1.Target, v string) { t.Image = v }}
+	podSelectorField = scopeField{
+		name: "pod-selector", set: func(t *v1alpha1.Target, v string) { t.PodLabelSelector = v }, whole: true,
+	}
+	replicasField = scopeField{name: "min-replicas", whole: true, set: func(t *v1alpha1.Target, v string) {
+		// What is no number gives 0, which the target refuses.
+		n, _ := strconv.ParseInt(v, 10, 32)
+		t.MinReplicas = new(int32(n))
+	}}
 )
 
 func (f scopeField) target(usage string) Setting {

@@ -13,7 +13,7 @@ import (
 func (w writer) withSharedDefaults(all write) write {
 	until := w.pod.Instance.DefaultsUntil
 	var below []placement.Field
-	for _, f := range placement.Fields {
+	for _, f := range w.pod.Read {
 		if w.pod.Instance.Fields[f].HasPrefix(until) && w.pod.Fields[f].Problem == nil && !w.pod.Traits.Fixed[f] {
 			below = append(below, f)
 		}

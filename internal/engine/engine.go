@@ -22,9 +22,11 @@ type Engine struct {
 	Rules []Rule
 	// Pinned are the label keys that the rules set or require.
 	Pinned []string
+	// Fields are those that the rules need to read: the common ones, and any other that they may edit.
+	Fields []placement.Field
 
 	changes []change
-	renames map[string]string
+	renames placement.Renames
 }
 
 // Rule is one of the config's rules.
@@ -48,7 +50,7 @@ type change struct {
 
 // New returns the engine for rules that package config has checked.
 func New(rules []v1alpha1.Rule) *Engine {
-	e := &Engine{renames: map[string]string{}}
+	e := &Engine{renames: placement.Renames{Keys: map[string]string{}, TopologyKeys: map[string]string{}}}
 	for i, r := range rules {
 		rule := Rule{Title: title(rules, i), Scope: target.NewScope(r)}
 		rule.Name = cmp.Or(r.Name, rule.Title)
@@ -63,7 +65,13 @@ func New(rules []v1alpha1.Rule) *Engine {
 	}
 	for _, c := range e.changes {
 		e.Pinned = append(e.Pinned, c.does.Pins()...)
-		maps.Copy(e.renames, c.does.RenameKeys)
+		maps.Copy(e.renames.Keys, c.does.RenameKeys)
+		maps.Copy(e.renames.TopologyKeys, c.does.RenameTopologyKeys)
+	}
+	for _, f := range placement.Fields {
+		if f.Common() || slices.ContainsFunc(e.changes, func(c change) bool { return c.does.Touches(f, placement.Traits{}) }) {
+			e.Fields = append(e.Fields, f)
+		}
 	}
 	for i := range e.changes {
 		e.changes[i].does.Pinned = e.Pinned
@@ -116,6 +124,21 @@ func (e *Engine) appliesTo(s target.Subject) bool {
 func (e *Engine) Excludes(pod *workload.Pod) bool {
 	s := pod.Subject(pod.Placement)
 	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Excluded })
+}
+
+// PassesOver reports whether any rule excludes a pod, or misses it only by its containers, labels or replicas.
+func (e *Engine) PassesOver(pod *workload.Pod) bool {
+	s := pod.Subject(pod.Placement)
+	return slices.ContainsFunc(e.changes, func(c change) bool {
+		m := c.match(&s)
+		return m.Excluded || !m.Targeted && m.ByTemplate
+	})
+}
+
+// ReadsTemplate reports whether the rules look at more of a pod than the common fields.
+func (e *Engine) ReadsTemplate() bool {
+	return slices.ContainsFunc(e.Fields, func(f placement.Field) bool { return !f.Common() }) ||
+		slices.ContainsFunc(e.changes, func(c change) bool { return c.scope.ReadsTemplate() || c.presetScope.ReadsTemplate() })
 }
 
 // Unmatched returns the warning for a rule that applied to no pod.

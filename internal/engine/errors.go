@@ -21,7 +21,7 @@ func (e *Engine) check(pod *workload.Pod, applied applications, after placement.
 
 // checkReadable checks the fields that the rules edit, or pick the pod by.
 func checkReadable(pod *workload.Pod, applied applications) *finding.Finding {
-	for _, f := range placement.Fields {
+	for _, f := range pod.Read {
 		needs := func(a application) bool {
 			c := a.change
 			return c.does.Touches(f, pod.Traits) ||

@@ -32,7 +32,7 @@ func (w writer) besideInherited(f placement.Field, inherited workload.Inheritanc
 	}
 	if unseen := inherited.Missing && applied.remove(f); unseen || !w.isDone(f, inherited, own) {
 		// A toleration that is seen to stay draws still-tolerated.
-		warn := unseen || f.SelectsNodes() || w.lacks(result.after) != nil
+		warn := unseen || f != placement.Tolerations || w.lacks(result.after) != nil
 		skipped := w.skipped(f, result.after, warn, cannotDiffer(pod, f, applied.titles(), inherited))
 		result.unwritten, result.findings = skipped.unwritten, append(result.findings, skipped.findings...)
 	}

@@ -24,14 +24,22 @@ func patchSkipped(pod *workload.Pod) finding.Finding {
 
 func nowInherits(pod *workload.Pod, f placement.Field, titles string, inherited workload.Inheritance) finding.Finding {
 	return pod.LocateField(f).Finding(finding.UnsupportedField,
-		"%s leaves this component no %s, so it now gets the one in %s. "+
-			"If that is not meant, give it an entry that every node matches.", titles, f, inherited.From)
+		"%s leaves this component no %s, so it now gets the one in %s. If that is not meant, give it %s.",
+		titles, f, inherited.From, standIn(f))
 }
 
 func cannotEmpty(pod *workload.Pod, f placement.Field, titles string) finding.Finding {
 	return pod.LocateField(f).Finding(finding.UnsupportedField,
 		"%s would leave this component no %s, but without one the operator applies another. "+
-			"Give it an entry that every node matches, or exclude the component.", titles, f)
+			"Give it %s, or exclude the component.", titles, f, standIn(f))
+}
+
+// standIn names what to write in a field that must not be absent.
+func standIn(f placement.Field) string {
+	if f.SelectsNodes() {
+		return "an entry that every node matches"
+	}
+	return "another value"
 }
 
 // cannotDiffer is for a pod that keeps what it inherits, although the rules want something else.

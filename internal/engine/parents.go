@@ -34,7 +34,7 @@ func (e *Engine) parentsAfter(pod *workload.Pod) []placement.Placement {
 // inheritedAfter returns the placement of a pod that is left as it is, once its Parents are edited.
 func (e *Engine) inheritedAfter(pod *workload.Pod, body *yaml.Node) placement.Placement {
 	after, parents := pod.Placement, e.parentsAfter(pod)
-	for _, f := range placement.Fields {
+	for _, f := range pod.Read {
 		if inherited, _ := pod.Inherit(body, f, parents); inherited.External {
 			after = after.With(f, inherited.Under(pod.Declared, f))
 		}

@@ -34,7 +34,7 @@ func (e *Engine) planBody(r *workload.Resource, body *yaml.Node, options Options
 	}
 	for i, p := range plan.Pods {
 		warnings := e.warnIfShared(p)
-		if plan.Pods[i].Invalid = p.Pod.InvalidFields(edited); len(p.Applied) > 0 {
+		if plan.Pods[i].Invalid = p.Pod.InvalidFields(edited, e.Fields); len(p.Applied) > 0 {
 			warnings = append(warnings, plan.Pods[i].Invalid...)
 		}
 		plan.Pods[i].Findings = seq.Unique(slices.Concat(p.Findings, warnings))

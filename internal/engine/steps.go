@@ -26,6 +26,8 @@ type Step struct {
 	Outcome Outcome
 	// Targets and Exclude compare each of the rule's with the pod.
 	Targets, Exclude []target.Comparison
+	// PresetTargets compares the targets inside the rule's preset with a pod that no part of it applies to.
+	PresetTargets []target.Comparison
 	// PresetExclude holds the exclusions inside the rule's preset that match the pod.
 	PresetExclude []target.Target
 	// Changes are what the rule does to the pod, without what cannot be written. There is one for each pass that made any.
@@ -81,7 +83,10 @@ func (e *Engine) steps(pod *workload.Pod, d decision, w write) []Step {
 			*step = step.with(pod, applied[0], w)
 			current, applied = applied[0].outcome.Placement, applied[1:]
 		} else if step.Outcome == Unchanged {
-			_, exclude := c.presetScope.Compare(&subject)
+			targets, exclude := c.presetScope.Compare(&subject)
+			if !slices.Contains(d.applied.rules(), c.rule) {
+				step.PresetTargets = append(step.PresetTargets, targets...)
+			}
 			step.PresetExclude = append(step.PresetExclude, target.Matching(exclude)...)
 		}
 		differences[c.rule].After = current

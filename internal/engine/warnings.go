@@ -48,12 +48,19 @@ func warnAbout(pod *workload.Pod, a application, changed bool) finding.List {
 				"If that is meant, use nodeAffinity.remove or nodeSelector.remove in a config file. If not, exclude it.",
 			title))
 	}
-	for _, f := range placement.Fields {
+	if why := a.outcome.NotSpread; why != "" {
+		findings = append(findings, pod.LocateField(placement.TopologySpread).Finding(finding.UnsupportedField,
+			"%s was not carried out in full: %s, or exclude these pods.", title, why))
+	}
+	for _, f := range pod.Read {
 		if a.outcome.Skipped[f] && !operatorDoesIt(pod, a, f) {
 			findings = append(findings, unsupported(pod, f, title))
 		}
 	}
-	for _, f := range []placement.Field{placement.NodeAffinity, placement.NodeSelector} {
+	for _, f := range []placement.Field{
+		placement.NodeAffinity, placement.NodeSelector, placement.PodAntiAffinity, placement.TopologySpread,
+		placement.PriorityClass,
+	} {
 		if a.change.does.Removes(f) {
 			findings = append(findings, warnIfNotRemoved(pod, a, f)...)
 		}
@@ -79,7 +86,10 @@ func unsupported(pod *workload.Pod, f placement.Field, title string) finding.Fin
 			"%s needs this field, but podplace cannot read its text. Edit it by hand, and exclude this component.", title)
 	}
 	why, remedy := "this kind has no such field for these pods", "Exclude the component to accept that."
-	if own := pod.Instance.Component.Remedy; own != "" {
+	if !f.Common() {
+		why = "podplace knows of no such field for these pods"
+		remedy = "If they have one, name it in an entry under spec.kinds in a config file. If not, exclude the component."
+	} else if own := pod.Instance.Component.Remedy; own != "" {
 		why, remedy = "podplace cannot safely write that in the resource as it is", own
 	}
 	return pod.Location().Finding(finding.UnsupportedField,
@@ -91,10 +101,12 @@ func warnIfNotRemoved(pod *workload.Pod, a application, f placement.Field) findi
 	var findings finding.List
 	does, isAffinity := a.change.does, f == placement.NodeAffinity
 	// One warning serves for requiredToPreferred, which looks at both fields.
-	if pod.HasUnknown(f, a.outcome.Placement) && (isAffinity || len(does.NodeSelector.Remove) > 0) {
+	if pod.HasUnknown(f, a.outcome.Placement) && (f != placement.NodeSelector || len(does.NodeSelector.Remove) > 0) {
 		remedy := "Set the field to replace it."
 		if pod.Traits.KeepsEmptyAffinity && isAffinity {
 			remedy = "To drop all of it, use nodeAffinity: {set: {}} in a config file."
+		} else if !f.Common() {
+			remedy = "Use the operator's own setting for it, and exclude the component."
 		}
 		findings = append(findings, pod.LocateField(f).Finding(finding.UnsupportedField,
 			"%s cannot edit the %s that these pods have now, as this resource does not show it. %s",
@@ -143,7 +155,7 @@ func (e *Engine) warnIfShared(p PodPlan) finding.List {
 		return nil
 	}
 	var findings finding.List
-	for _, f := range placement.Fields {
+	for _, f := range p.Pod.Read {
 		if !p.After.Same(f, p.Pod.Placement) {
 			findings = append(findings, p.Pod.LocateField(f).Finding(finding.UnsupportedField,
 				"no rule applies to this component, but it gets its %s from one that was edited, so it changes too.", f))

@@ -32,19 +32,22 @@ type writer struct {
 	body *yaml.Node
 	// parents has the placement of each of the pod's Parents, after the rules.
 	parents []placement.Placement
-	renames map[string]string
+	renames placement.Renames
 }
 
 func (e *Engine) write(pod *workload.Pod, d decision, body *yaml.Node) write {
 	w := writer{pod: pod, decision: d, body: body, parents: e.parentsAfter(pod), renames: e.renames}
 	all := write{after: d.after}
-	for _, f := range placement.Fields {
+	for _, f := range pod.Read {
 		if pod.Fields[f].Problem != nil || pod.Traits.Fixed[f] {
 			continue
 		}
 		field := w.field(f)
 		all.edits, all.findings = append(all.edits, field.edits...), append(all.findings, field.findings...)
 		all.after, all.unwritten[f] = all.after.With(f, field.after), field.unwritten[f]
+		if len(field.edits) > 0 && !field.after.Same(f, pod.Placement) {
+			all.edits = append(all.edits, pod.DeleteDerived(f)...)
+		}
 	}
 	if t, stranded := w.strands(all); stranded {
 		return w.leftWhole(t)
@@ -70,14 +73,14 @@ func (w writer) field(f placement.Field) write {
 
 	case declared && (emptied || w.isBackTo(fallback, f)):
 		deletion := write{edits: []tree.Edit{pod.DeleteField(f, d.after)}, after: fallback}
-		if f.SelectsNodes() && emptied && !fallback.Same(f, pod.Defaults) {
+		if f != placement.Tolerations && emptied && !fallback.Same(f, pod.Defaults) {
 			deletion.findings = finding.List{nowInherits(pod, f, d.applied.titles(), inherited)}
 		}
 		return deletion
 
 	case emptied:
 		// A toleration that stays draws still-tolerated.
-		return w.skipped(f, fallback, f.SelectsNodes(), cannotEmpty(pod, f, d.applied.titles()))
+		return w.skipped(f, fallback, f != placement.Tolerations, cannotEmpty(pod, f, d.applied.titles()))
 
 	case pod.Instance.Fields[f] == nil:
 		return w.skipped(f, fallback, true, cannotDiffer(pod, f, d.applied.titles(), inherited))

@@ -98,7 +98,7 @@ func newPod(p engine.PodPlan) *Pod {
 		delete(pod.Always.NodeSelector, key)
 	}
 	for _, f := range placement.Fields {
-		pod.Unknown = pod.Unknown || p.Pod.Fields[f].Problem != nil || p.Pod.Fields[f].Foreign
+		pod.Unknown = pod.Unknown || f.Common() && (p.Pod.Fields[f].Problem != nil || p.Pod.Fields[f].Foreign)
 	}
 	for _, f := range seq.Unique(slices.Concat(p.Findings, p.Invalid)) {
 		pod.Failed = pod.Failed || f.Severity == finding.Error

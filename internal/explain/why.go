@@ -42,6 +42,9 @@ func why(s engine.Step, fromFlags bool) string {
 			reasons = append(reasons, "see "+string(code))
 		}
 	}
+	if s.Outcome == engine.Unchanged && len(s.PresetTargets) > 0 && len(target.Matching(s.PresetTargets)) == 0 {
+		reasons = append(reasons, "the preset is for other pods: "+describeMisses(s.PresetTargets, "; "))
+	}
 	for _, t := range s.PresetExclude {
 		reasons = append(reasons, "part of the preset excludes "+describeTarget(t))
 	}
@@ -69,7 +72,10 @@ func whyNotTargeted(targets []target.Comparison, fromFlags bool) string {
 
 // describeMisses names each field that failed, what the pod has there, and the values that would have matched.
 func describeMisses(targets []target.Comparison, separator string) string {
-	type failure struct{ field, looksAt, saw string }
+	type failure struct {
+		field, looksAt, saw string
+		notShown            bool
+	}
 	var failures []failure
 	wanted := map[failure][]string{}
 	for _, t := range targets {
@@ -78,7 +84,7 @@ func describeMisses(targets []target.Comparison, separator string) string {
 			continue
 		}
 		for _, miss := range t.Misses {
-			f := failure{miss.Condition.Field, miss.LooksAt, strings.Join(seq.Unique(miss.Saw), ", ")}
+			f := failure{miss.Condition.Field, miss.LooksAt, strings.Join(seq.Unique(miss.Saw), ", "), miss.NotShown}
 			failures, wanted[f] = append(failures, f), append(wanted[f], miss.Condition.Value)
 		}
 	}
@@ -86,6 +92,8 @@ func describeMisses(targets []target.Comparison, separator string) string {
 	for _, f := range seq.Unique(failures) {
 		values := strings.Join(seq.Unique(wanted[f]), " or ")
 		switch {
+		case f.notShown:
+			reasons = append(reasons, fmt.Sprintf("%s %s cannot match, as the resource does not show that of these pods", f.field, values))
 		case f.looksAt != "":
 			reasons = append(reasons, fmt.Sprintf("%s %s does not match: %s %s", f.field, values, f.looksAt, cmp.Or(f.saw, "no such key")))
 		case f.saw == "":

@@ -42,7 +42,7 @@ func Pods(e *engine.Engine, plan engine.Plan) ([]Pod, finding.List) {
 		}
 		pods, findings = append(pods, newPod(p, e.Pinned)), append(findings, p.Invalid...)
 		for _, f := range placement.Fields {
-			if p.Pod.Fields[f].Problem != nil && !plan.Resource.InTemplate {
+			if f.Common() && p.Pod.Fields[f].Problem != nil && !plan.Resource.InTemplate {
 				findings = append(findings, p.Pod.Unreadable(f))
 			}
 		}
@@ -75,6 +75,7 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 			p.Before, p.After = p.Before.With(f, from.Fallback), p.After.With(f, from.Fallback)
 		}
 		switch field := plan.Final.Fields[f]; {
+		case !f.Common():
 		case field.Problem != nil:
 			p.Unknown = fmt.Sprintf("its %s comes from a parameter of the Template", f)
 		case field.Foreign:

@@ -104,7 +104,8 @@ func listDifference(pointer, key string, before, after []*yaml.Node) []string {
 // isPlacementList reports whether the list under key is a value, whose items mean something only together.
 func isPlacementList(key string) bool {
 	key = strings.ToLower(key)
-	return strings.HasSuffix(key, "tolerations") || key == "nodeselectorterms" || strings.HasPrefix(key, "preferredduring")
+	return strings.HasSuffix(key, "tolerations") || key == "nodeselectorterms" || key == "topologyspreadconstraints" ||
+		strings.HasSuffix(key, "ignoredduringexecution")
 }
 
 // identify returns the test that an item is still at its index.

@@ -11,6 +11,7 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/internal/workload"
@@ -87,7 +88,11 @@ func Collect[T any](job Job, read Reader[T]) ([]T, Result) {
 
 // Gather plans each document of a job.
 func Gather[T any](job Job, read Reader[T]) Pass[T] {
-	p := planner[T]{job, workload.NewIndex(job.Config.spec, job.Config.catalog, job.Documents, job.CRDs), read}
+	c, fields := job.Config, job.Config.Engine.Fields
+	if read != nil || len(c.spec.Nodes) > 0 {
+		fields = placement.Fields[:]
+	}
+	p := planner[T]{job, workload.NewIndex(c.spec, c.catalog, fields, job.Documents, job.CRDs), read}
 	total := newTotal[T](job)
 	var mutex sync.Mutex
 	manifest.Each(job.Documents, func(i int) {

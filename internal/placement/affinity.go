@@ -28,17 +28,18 @@ var nodeAffinityField = fieldSpec{
 	},
 	same: sameAffinity,
 	and:  andAffinity,
-	updater: func(renames map[string]string) tree.Updater {
-		return tree.Updater{Related: func(before, after *yaml.Node) bool { return shareKey(before, after, renames) }}
+	updater: func(renames Renames) tree.Updater {
+		return tree.Updater{Related: func(before, after *yaml.Node) bool { return shareKey(before, after, renames.Keys) }}
 	},
 	describe: describeAffinity,
 	touches: func(c Change, t Traits) bool {
 		a := c.NodeAffinity
 		return c.editsSelector() && t.selectsByAffinity() || a.RequiredToPreferred != nil || a.Set != nil ||
-			len(a.Require)+len(a.Prefer)+len(a.Remove)+len(c.RenameKeys) > 0
+			len(a.Require)+len(a.Prefer)+len(a.Remove)+len(a.RemovePreferred)+len(c.RenameKeys) > 0
 	},
 	removes: func(c Change) bool {
-		return len(c.NodeAffinity.Remove) > 0 || c.NodeAffinity.RequiredToPreferred != nil
+		a := c.NodeAffinity
+		return len(a.Remove)+len(a.RemovePreferred) > 0 || a.RequiredToPreferred != nil
 	},
 }
 

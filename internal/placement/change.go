@@ -6,16 +6,21 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // Change is what one rule does to each pod that it applies to.
 type Change struct {
-	Tolerations  v1alpha1.Tolerations
-	NodeSelector v1alpha1.NodeSelector
-	NodeAffinity v1alpha1.NodeAffinity
-	RenameKeys   map[string]string
+	Tolerations       v1alpha1.Tolerations
+	NodeSelector      v1alpha1.NodeSelector
+	NodeAffinity      v1alpha1.NodeAffinity
+	TopologySpread    v1alpha1.TopologySpread
+	PodAntiAffinity   v1alpha1.PodAntiAffinity
+	PriorityClassName v1alpha1.PriorityClassName
+
+	RenameKeys, RenameTopologyKeys map[string]string
 	// Pinned are the keys that "*" leaves required, because the config itself sets or requires them.
 	Pinned []string
 }
@@ -23,7 +28,9 @@ type Change struct {
 // ChangeOf returns what a rule itself does, without its preset.
 func ChangeOf(r v1alpha1.Rule) Change {
 	return Change{
-		Tolerations: r.Tolerations, NodeSelector: r.NodeSelector, NodeAffinity: r.NodeAffinity, RenameKeys: r.RenameKeys,
+		Tolerations: r.Tolerations, NodeSelector: r.NodeSelector, NodeAffinity: r.NodeAffinity,
+		TopologySpread: r.TopologySpread, PodAntiAffinity: r.PodAntiAffinity, PriorityClassName: r.PriorityClassName,
+		RenameKeys: r.RenameKeys, RenameTopologyKeys: r.RenameTopologyKeys,
 	}
 }
 
@@ -35,6 +42,8 @@ type Traits struct {
 	Fixed ByField[bool]
 	// KeepsEmptyAffinity says that an empty node affinity differs from none.
 	KeepsEmptyAffinity bool
+	// Selector picks the pod and its replicas, or is nil.
+	Selector *metav1.LabelSelector
 }
 
 // Outcome is the result of a change, and what its author should know about it.
@@ -50,6 +59,8 @@ type Outcome struct {
 	Skipped ByField[bool]
 	// Clash says which selector entries a rename would merge, if their values differ.
 	Clash string
+	// NotSpread says why a change to the spread constraints was not made, and what to do.
+	NotSpread string
 }
 
 // Touches reports whether c may edit field f of a pod with the given traits.
@@ -72,8 +83,10 @@ func (c Change) Removals() Change {
 	a := c.NodeAffinity
 	return Change{
 		NodeSelector: v1alpha1.NodeSelector{Remove: c.NodeSelector.Remove},
-		NodeAffinity: v1alpha1.NodeAffinity{Remove: a.Remove, RequiredToPreferred: a.RequiredToPreferred},
-		Pinned:       c.Pinned,
+		NodeAffinity: v1alpha1.NodeAffinity{
+			Remove: a.Remove, RemovePreferred: a.RemovePreferred, RequiredToPreferred: a.RequiredToPreferred,
+		},
+		Pinned: c.Pinned,
 	}
 }
 
@@ -102,6 +115,9 @@ func (c Change) Apply(p Placement, t Traits) Outcome {
 		renamed.rename(c.RenameKeys)
 	}
 	o.add(c, t)
+	o.podAffinity(c)
+	o.spread(c, t)
+	o.prioritize(c.PriorityClassName)
 
 	// An empty affinity has a meaning for some pods, so only set makes one. A removal deletes the field.
 	wasEmpty := p.EmptyAffinity && len(p.Required)+len(p.Preferred) == 0
@@ -151,6 +167,9 @@ func (o *Outcome) remove(c Change, t Traits) {
 	}
 	if keys := c.NodeAffinity.Remove; len(keys) > 0 {
 		o.Placement = o.removeRequirements(func(r Requirement) bool { return slices.Contains(keys, r.Key) })
+	}
+	if keys := c.NodeAffinity.RemovePreferred; len(keys) > 0 {
+		o.Placement = o.removePreferred(func(r Requirement) bool { return slices.Contains(keys, r.Key) })
 	}
 }
 

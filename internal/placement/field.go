@@ -14,14 +14,22 @@ const (
 	NodeSelector Field = iota
 	NodeAffinity
 	Tolerations
+	PodAffinity
+	PodAntiAffinity
+	TopologySpread
+	PriorityClass
 	fieldCount
 )
 
 // fields is the table of placement fields. Each row is defined in the file of its field.
 var fields = ByField[fieldSpec]{
-	NodeSelector: nodeSelectorField,
-	NodeAffinity: nodeAffinityField,
-	Tolerations:  tolerationsField,
+	NodeSelector:    nodeSelectorField,
+	NodeAffinity:    nodeAffinityField,
+	Tolerations:     tolerationsField,
+	PodAffinity:     podAffinityField,
+	PodAntiAffinity: podAntiAffinityField,
+	TopologySpread:  topologySpreadField,
+	PriorityClass:   priorityClassField,
 }
 
 // A fieldSpec is all that other packages need to know about one field.
@@ -34,6 +42,8 @@ type fieldSpec struct {
 	common bool
 	// selectsNodes says that the field asks for node labels.
 	selectsNodes bool
+	// derived are the keys beside it in a pod spec whose values follow from it, and so must go when it changes.
+	derived []string
 
 	decode func(n *yaml.Node, at tree.Path) (Placement, []tree.Problem)
 	encode func(Placement) *yaml.Node
@@ -41,12 +51,15 @@ type fieldSpec struct {
 	with, and func(p, other Placement) Placement
 	same      func(a, b Placement) bool
 	// updater pairs each entry with its edited self, so that it keeps its text.
-	updater  func(renames map[string]string) tree.Updater
+	updater  func(Renames) tree.Updater
 	describe func(Placement) []string
 
 	touches func(Change, Traits) bool
 	removes func(Change) bool
 }
+
+// Renames are the keys that the rules rename, old to new.
+type Renames struct{ Keys, TopologyKeys map[string]string }
 
 // ByField holds a T for each Field.
 type ByField[T any] [fieldCount]T
@@ -70,6 +83,9 @@ func (f Field) Common() bool { return fields[f].common }
 // SelectsNodes reports whether the field asks for node labels.
 func (f Field) SelectsNodes() bool { return fields[f].selectsNodes }
 
+// Derived returns the keys beside the field in a pod spec that must be deleted when it changes.
+func (f Field) Derived() []string { return fields[f].derived }
+
 // Decode reads n, which stands at the given path, as a placement that has only this field.
 func (f Field) Decode(n *yaml.Node, at tree.Path) (Placement, []tree.Problem) {
 	return fields[f].decode(n, at)
@@ -79,8 +95,7 @@ func (f Field) Decode(n *yaml.Node, at tree.Path) (Placement, []tree.Problem) {
 func (f Field) Encode(p Placement) *yaml.Node { return fields[f].encode(p) }
 
 // Update returns the field's node, which may be nil, changed as before was changed into after.
-// renames are the label keys that the rules rename.
-func (f Field) Update(node *yaml.Node, before, after Placement, renames map[string]string) *yaml.Node {
+func (f Field) Update(node *yaml.Node, before, after Placement, renames Renames) *yaml.Node {
 	if tree.IsEmpty(node) {
 		node = nil
 	}

@@ -13,7 +13,7 @@ import (
 func TestEveryRowOfTheTableIsComplete(t *testing.T) {
 	for _, f := range Fields {
 		for column, value := range reflect.ValueOf(fields[f]).Fields() {
-			if value.Kind() != reflect.Bool && value.IsZero() {
+			if value.Kind() != reflect.Bool && column.Name != "derived" && value.IsZero() {
 				t.Errorf("field %d has no %s", f, column.Name)
 			}
 		}

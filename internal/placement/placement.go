@@ -38,6 +38,10 @@ type Placement struct {
 	// EmptyAffinity is a node affinity that is written out with nothing in it,
 	// for the pods where that differs from none.
 	EmptyAffinity bool
+
+	Spread                       []Constraint
+	PodAffinity, PodAntiAffinity PodTerms
+	PriorityClassName            string
 }
 
 // Affinity returns p's node affinity as a Kubernetes type.
@@ -66,7 +70,8 @@ func FromValues(v *v1alpha1.Values) Placement {
 	if v == nil {
 		return Placement{}
 	}
-	return Placement{Tolerations: v.Tolerations, NodeSelector: v.NodeSelector}.WithAffinity(v.NodeAffinity)
+	p := Placement{Tolerations: v.Tolerations, NodeSelector: v.NodeSelector, PriorityClassName: v.PriorityClassName}
+	return p.WithAffinity(v.NodeAffinity)
 }
 
 // With returns p with field f taken from other.

@@ -30,7 +30,7 @@ var nodeSelectorField = fieldSpec{
 		maps.Copy(p.NodeSelector, own)
 		return p
 	},
-	updater:  func(renames map[string]string) tree.Updater { return tree.Updater{Renamed: renames} },
+	updater:  func(renames Renames) tree.Updater { return tree.Updater{Renamed: renames.Keys} },
 	describe: describeSelector,
 	touches: func(c Change, _ Traits) bool {
 		return c.editsSelector() || c.NodeAffinity.RequiredToPreferred != nil || len(c.RenameKeys) > 0

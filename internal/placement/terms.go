@@ -54,6 +54,10 @@ func dropRequired(terms []Term, drop func(Requirement) bool) (result []Term, abs
 
 func (p Placement) removeRequirements(drop func(Requirement) bool) Placement {
 	p.Required, _ = dropRequired(p.Required, drop)
+	return p.removePreferred(drop)
+}
+
+func (p Placement) removePreferred(drop func(Requirement) bool) Placement {
 	p.Preferred, _ = editTerms(p.Preferred, preferenceOf, dropping(drop))
 	return p
 }

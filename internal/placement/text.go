@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // FormatToleration returns t as taint text, with * for no key.
@@ -40,6 +41,22 @@ func formatRequirement(r Requirement) string {
 	default:
 		return fmt.Sprintf("%s %s (%s)", r.Key, strings.ToLower(string(r.Operator)), values)
 	}
+}
+
+// formatPods returns a selector of pods as text.
+func formatPods(s *metav1.LabelSelector) string {
+	if s == nil {
+		return "no pods"
+	}
+	var parts []string
+	for _, key := range sortedKeys(s.MatchLabels) {
+		parts = append(parts, key+"="+s.MatchLabels[key])
+	}
+	for _, r := range s.MatchExpressions {
+		operator := corev1.NodeSelectorOperator(r.Operator)
+		parts = append(parts, formatRequirement(Requirement{Key: r.Key, Operator: operator, Values: r.Values}))
+	}
+	return cmp.Or(strings.Join(parts, ","), "all pods")
 }
 
 // FormatTerms returns required terms as text.

@@ -31,7 +31,7 @@ var tolerationsField = fieldSpec{
 		p.Tolerations = slices.Concat(p.Tolerations, more.Tolerations)
 		return p
 	},
-	updater:  func(map[string]string) tree.Updater { return tree.Updater{Related: sameKeyAndEffect} },
+	updater:  func(Renames) tree.Updater { return tree.Updater{Related: sameKeyAndEffect} },
 	describe: describeTolerations,
 	touches: func(c Change, _ Traits) bool {
 		return len(c.Tolerations.Add)+len(c.Tolerations.Remove)+len(c.RenameKeys) > 0

@@ -54,7 +54,7 @@ type deployment struct {
 	engine    *engine.Engine
 	mutex     sync.Mutex
 	resources map[finding.Resource]engine.Plan
-	// inDoubt says that some pod can match no node, or is excluded, so that an edit to it would be wrong.
+	// inDoubt says that some pod can match no node, or is passed over, so that an edit to it would be wrong.
 	inDoubt bool
 }
 
@@ -63,7 +63,7 @@ func (d *deployment) add(plan engine.Plan) engine.Plan {
 	defer d.mutex.Unlock()
 	d.resources[plan.Resource.ID] = plan
 	d.inDoubt = d.inDoubt || slices.ContainsFunc(plan.Pods, func(p engine.PodPlan) bool {
-		return !p.After.Satisfiable() || d.engine.Excludes(p.Pod)
+		return !p.After.Satisfiable() || d.engine.PassesOver(p.Pod)
 	})
 	return plan
 }
@@ -86,7 +86,7 @@ func (d *deployment) after(plan engine.Plan) engine.Plan {
 		case p.After.Equivalent(p.Pod.Placement):
 		case p.Pod.Placement.Satisfiable() && !p.After.Satisfiable():
 			harm = finding.List{unschedulable(p)}
-		case !p.After.Equivalent(wanted) && !p.Findings.Has(finding.Overridden) && d.engine.Excludes(p.Pod):
+		case !p.After.Equivalent(wanted) && !p.Findings.Has(finding.Overridden) && d.engine.PassesOver(p.Pod):
 			harm = finding.List{editedThoughExcluded(p)}
 		}
 		plan.Findings, p.Findings = append(plan.Findings, harm...), slices.Concat(p.Findings, harm)

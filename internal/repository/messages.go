@@ -79,8 +79,8 @@ func (r run[T]) lacksEdit(o *overlay.Overlay, p engine.PodPlan, origin string) f
 
 func editedThoughExcluded(p engine.PodPlan) finding.Finding {
 	return p.Pod.Location().Finding(finding.Overridden,
-		"a rule excludes this pod as the overlay builds it, but not as its file has it, so it gets the edit. "+
-			"Exclude it by the name, namespace or labels in its file.")
+		"a rule leaves this pod out as the overlay builds it, but not as its file has it, so it gets the edit. "+
+			"Exclude it by the name, namespace or labels in its file, or run podplace as the overlay's transformer.")
 }
 
 // suspects names the files of an overlay that could place pods of a kind, those that name the kind first.

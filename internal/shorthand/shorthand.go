@@ -1,4 +1,4 @@
-// Package shorthand parses the short text form of a toleration, a taint, requirements or a preference.
+// Package shorthand parses the short text form of a toleration, a taint, requirements, a preference or a constraint.
 package shorthand
 
 import (
@@ -16,12 +16,13 @@ import (
 )
 
 // Strict is the format of what users and the catalog write: no unknown fields,
-// and text where a list holds tolerations, taints, requirements or preferences.
+// and text where a list holds tolerations, taints, requirements, preferences or spread constraints.
 var Strict = typed.Format{Strict: true, Shorthands: []typed.Shorthand{
 	TaintText(ParseToleration),
 	typed.Short("Taint text: key:Effect or key=value:Effect.", one(ParseTaint)),
 	typed.Short("Label-selector text: k, !k, k=v, k!=v or k in (a,b).", ParseRequirements),
 	typed.Short("Label-selector text, for a preference of weight 1.", one(ParsePreference)),
+	typed.Short("A topology key, to spread over where the pod does not yet.", one(ParseConstraint)),
 }}
 
 // TaintText returns the shorthand for a type that parse reads from taint text whose effect is optional.
@@ -109,4 +110,13 @@ func ParsePreference(text string) (corev1.PreferredSchedulingTerm, error) {
 	requirements, err := ParseRequirements(text)
 	term := corev1.NodeSelectorTerm{MatchExpressions: requirements}
 	return corev1.PreferredSchedulingTerm{Weight: 1, Preference: term}, err
+}
+
+// ParseConstraint reads a topology key as a constraint that lacks its whenUnsatisfiable, which marks it as text.
+func ParseConstraint(text string) (corev1.TopologySpreadConstraint, error) {
+	var check validate.Checker
+	if check.Key(nil, text); check.Problems != nil {
+		return corev1.TopologySpreadConstraint{}, errors.New(check.Problems[0].Message)
+	}
+	return corev1.TopologySpreadConstraint{TopologyKey: text, MaxSkew: 1}, nil
 }

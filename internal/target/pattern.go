@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-var globCharacters = regexp.MustCompile(`^[A-Za-z0-9./*-]*$`)
+var globCharacters = regexp.MustCompile(`[A-Za-z0-9./*-]`)
 
-// compilePattern returns the expression that matches what a pattern does.
-func compilePattern(pattern string) (*regexp.Regexp, error) {
-	expression := translateGlobs(pattern)
+// compilePattern returns the expression that matches what a pattern does. A glob may also hold the characters in more.
+func compilePattern(pattern, more string) (*regexp.Regexp, error) {
+	expression := translateGlobs(pattern, more)
 	// On its own, a pattern cannot close the group that anchors it.
 	if _, err := regexp.Compile(expression); err != nil {
 		return nil, fmt.Errorf("%w; write a regular expression, or a glob such as openshift-*", err)
@@ -19,8 +19,8 @@ func compilePattern(pattern string) (*regexp.Regexp, error) {
 	return regexp.Compile("^(?:" + expression + ")$")
 }
 
-func isGlob(text string) bool {
-	return globCharacters.MatchString(text) && !strings.Contains(text, ".*")
+func isGlob(text, more string) bool {
+	return strings.Trim(globCharacters.ReplaceAllString(text, ""), more) == "" && !strings.Contains(text, ".*")
 }
 
 func fromGlob(glob string) string {
@@ -28,15 +28,15 @@ func fromGlob(glob string) string {
 }
 
 // translateGlobs turns a glob, or each top-level alternative that is a glob with a *, into a regular expression.
-func translateGlobs(pattern string) string {
-	if isGlob(pattern) {
+func translateGlobs(pattern, more string) string {
+	if isGlob(pattern, more) {
 		return fromGlob(pattern)
 	}
 	pieces := strings.Split(pattern, "|")
 	// start is the first piece of the current alternative.
 	start := 0
 	for i, piece := range pieces {
-		if i == start && isGlob(piece) && strings.Contains(piece, "*") {
+		if i == start && isGlob(piece, more) && strings.Contains(piece, "*") {
 			pieces[i] = fromGlob(piece)
 		}
 		// A | is at the top level if what stands before it is complete: no group, class or escape is open.

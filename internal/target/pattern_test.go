@@ -27,7 +27,7 @@ func TestPatterns(t *testing.T) {
 		{`x\|a*`, "x| x|aa", "x|ab"},
 		{`\Qx|a*|\E|b*`, "x|a*| bc", "ab"},
 	} {
-		re, err := compilePattern(c.pattern)
+		re, err := compilePattern(c.pattern, "")
 		if err != nil {
 			t.Fatalf("%s: %v", c.pattern, err)
 		}
@@ -42,7 +42,7 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestAPatternCannotEscapeItsAnchors(t *testing.T) {
-	if _, err := compilePattern("a)|(b"); err == nil {
+	if _, err := compilePattern("a)|(b", ""); err == nil {
 		t.Error("it compiled")
 	}
 }

@@ -29,6 +29,8 @@ type Match struct {
 	Specific bool
 	// NeedsNamespace says that the answer might be another if the resource named a namespace.
 	NeedsNamespace bool
+	// ByTemplate says that a target misses the pod only by its containers, labels or replicas.
+	ByTemplate bool
 }
 
 // Applies reports whether the rule applies to the pod.
@@ -45,6 +47,7 @@ func (s Scope) Match(pod *Subject) Match {
 			m.Specific = m.Specific || slices.ContainsFunc(t, func(c Condition) bool { return c.spec.specific })
 		} else {
 			targetNeedsNamespace = targetNeedsNamespace || onlyNamespace(misses)
+			m.ByTemplate = m.ByTemplate || !slices.ContainsFunc(misses, func(c Condition) bool { return c.spec.shown == nil })
 		}
 	}
 	for _, t := range s.Exclude {
@@ -74,9 +77,16 @@ func (t Target) misses(pod *Subject, assume bool) []Condition {
 
 // ReadsPlacement reports whether the scope picks pods by the labels that they require.
 func (s Scope) ReadsPlacement() bool {
-	return slices.ContainsFunc(slices.Concat(s.Targets, s.Exclude), func(t Target) bool {
-		return slices.ContainsFunc(t, func(c Condition) bool { return c.Field == requiresLabelField })
-	})
+	return s.has(func(c Condition) bool { return c.Field == requiresLabelField })
+}
+
+// ReadsTemplate reports whether the scope picks pods by their containers, labels or replicas.
+func (s Scope) ReadsTemplate() bool {
+	return s.has(func(c Condition) bool { return c.spec.shown != nil })
+}
+
+func (s Scope) has(is func(Condition) bool) bool {
+	return slices.ContainsFunc(slices.Concat(s.Targets, s.Exclude), func(t Target) bool { return slices.ContainsFunc(t, is) })
 }
 
 // A Comparison is one target beside one pod.
@@ -92,6 +102,8 @@ type Miss struct {
 	Saw       []string
 	// LooksAt leads up to those values in a message, unless the field's own name says what they are.
 	LooksAt string
+	// NotShown says that the resource does not show what the condition looks at.
+	NotShown bool
 }
 
 // Compare gives the detail behind Match.
@@ -101,7 +113,7 @@ func (s Scope) Compare(pod *Subject) (targets, exclude []Comparison) {
 		for i, t := range list {
 			comparisons[i].Target = t
 			for _, c := range t.misses(pod, assume) {
-				comparisons[i].Misses = append(comparisons[i].Misses, Miss{c, c.saw(pod), c.spec.looksAt})
+				comparisons[i].Misses = append(comparisons[i].Misses, Miss{c, c.saw(pod), c.spec.looksAt, !c.isShown(pod)})
 			}
 		}
 		return comparisons

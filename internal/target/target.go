@@ -2,9 +2,11 @@
 package target
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -26,6 +28,8 @@ type Subject struct {
 	Metadata           *yaml.Node
 	PerNode, NodeBound bool
 	Placement          placement.Placement
+	// Template is nil for pods that podplace cannot reach.
+	Template Template
 	// PlacementUnknown says that the labels which the pod requires could not be read.
 	PlacementUnknown bool
 	// NamespaceUnknown says that the pods may be in any namespace, and PodsUnknown that they may be of any kind.
@@ -36,7 +40,7 @@ type Subject struct {
 
 // cannotTell reports whether the subject does not show what a condition asks about.
 func (s *Subject) cannotTell(c Condition) bool {
-	return s.NothingKnown || s.PodsUnknown && !c.spec.ofResource ||
+	return s.NothingKnown || s.PodsUnknown && !c.spec.ofResource || s.Template == nil && c.spec.shown != nil ||
 		s.PlacementUnknown && c.Field == requiresLabelField || s.NamespaceUnknown && c.Field == namespaceField
 }
 
@@ -50,6 +54,7 @@ type Condition struct {
 	spec     *field
 	pattern  *regexp.Regexp
 	selector labels.Selector
+	least    int
 }
 
 // Compile returns the target that t describes. What is wrong with it goes to check.
@@ -60,13 +65,7 @@ func Compile(check *validate.Checker, at tree.Path, t v1alpha1.Target) Target {
 		if c.Value == "" {
 			continue
 		}
-		var err error
-		if f.labels == nil {
-			c.pattern, err = compilePattern(c.Value)
-		} else if c.selector, err = labels.Parse(c.Value); err != nil {
-			err = fmt.Errorf("%w; write a selector such as app=web or tier in (a,b)", err)
-		}
-		if err != nil {
+		if err := c.parse(); err != nil {
 			check.Fail(at.Key(f.name), "%v", err)
 		}
 		target = append(target, c)
@@ -74,18 +73,49 @@ func Compile(check *validate.Checker, at tree.Path, t v1alpha1.Target) Target {
 	return target
 }
 
+func (c *Condition) parse() (err error) {
+	switch {
+	case c.spec.texts != nil:
+		c.pattern, err = compilePattern(c.Value, c.spec.globs)
+	case c.spec.labels != nil:
+		if c.selector, err = labels.Parse(c.Value); err != nil {
+			err = fmt.Errorf("%w; write a selector such as app=web or tier in (a,b)", err)
+		}
+	default:
+		if c.least, _ = strconv.Atoi(c.Value); c.least < 1 {
+			err = errors.New("give a whole number, 1 or more")
+		}
+	}
+	return err
+}
+
 func (c Condition) String() string { return c.Field + " " + c.Value }
 
+// isShown reports whether the subject has the part of a pod template that the condition looks at, if any.
+func (c Condition) isShown(s *Subject) bool {
+	return c.spec.shown == nil || s.Template != nil && c.spec.shown(s.Template)
+}
+
 func (c Condition) holds(s *Subject) bool {
-	if c.selector != nil {
+	switch {
+	case !c.isShown(s):
+		return false
+	case c.selector != nil:
 		return c.selector.Matches(stringMap{c.spec.labels(s)})
+	case c.spec.number != nil:
+		return c.spec.number(s) >= c.least
 	}
 	return slices.ContainsFunc(c.spec.texts(s), c.pattern.MatchString)
 }
 
 // saw returns the subject's values that the condition looks at. A selector looks at the labels that it names.
 func (c Condition) saw(s *Subject) []string {
-	if c.selector == nil {
+	switch {
+	case !c.isShown(s):
+		return nil
+	case c.spec.number != nil:
+		return []string{strconv.Itoa(c.spec.number(s))}
+	case c.selector == nil:
 		return c.spec.texts(s)
 	}
 	var pairs []string

@@ -44,6 +44,15 @@ type reading struct {
 	duplicates []tree.Path
 }
 
+// readOwn reads the pod's own field f, whether or not its entry names it.
+func (p *Pod) readOwn(f placement.Field) reading {
+	if path := p.Instance.Unnamed(f); path != nil {
+		// A field of that name may have another shape, which is no fault.
+		return reading{value: p.readField(p.body, path, f).value}
+	}
+	return p.readField(p.body, p.Instance.Fields[f], f)
+}
+
 // readField decodes the node at path, which may be nil, as field f.
 func (p *Pod) readField(body *yaml.Node, path tree.Path, f placement.Field) reading {
 	if path == nil || p.Instance.Problem != nil {
@@ -102,8 +111,7 @@ func (p *Pod) decode(n *yaml.Node, path tree.Path, f placement.Field) (value pla
 
 // SetField returns the edit that makes field f hold that of own. Only the entries that differ
 // change, so that the others keep their text. It fails if the field is text that cannot hold them.
-// renames are the label keys that the rules rename.
-func (p *Pod) SetField(f placement.Field, own placement.Placement, renames map[string]string) (tree.Edit, error) {
+func (p *Pod) SetField(f placement.Field, own placement.Placement, renames placement.Renames) (tree.Edit, error) {
 	edit := tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node}
 	update := func(old *yaml.Node) *yaml.Node { return f.Update(old, p.Declared, own, renames) }
 	format := catalog.TextFormat(p.Instance.Component, f)
@@ -121,11 +129,23 @@ func (p *Pod) SetField(f placement.Field, own placement.Placement, renames map[s
 func (p *Pod) DeleteField(f placement.Field, own placement.Placement) tree.Edit {
 	if !own.Has(f) {
 		format := catalog.TextFormat(p.Instance.Component, f)
-		rest, _ := p.SetField(f, own, nil)
+		rest, _ := p.SetField(f, own, placement.Renames{})
 		hasValue := func(n *yaml.Node) bool { return !tree.IsEmpty(n) }
 		if format != nil && format.Separator != "" || slices.ContainsFunc(slices.Collect(maps.Values(tree.Index(rest.New))), hasValue) {
 			return rest
 		}
 	}
 	return tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node, Keep: p.Instance.Keep[f]}
+}
+
+// DeleteDerived returns the edits that take away what the API server would refuse once field f has changed.
+func (p *Pod) DeleteDerived(f placement.Field) []tree.Edit {
+	var edits []tree.Edit
+	for _, key := range f.Derived() {
+		spec := p.Instance.Template().Spec
+		if old := p.at(spec.Key(key)); old != nil && slices.Equal(spec.Join(f.Path()...), p.Instance.Fields[f]) {
+			edits = append(edits, tree.Edit{Path: spec.Key(key), Old: old, Keep: p.Instance.Keep[f]})
+		}
+	}
+	return edits
 }

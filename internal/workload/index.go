@@ -13,6 +13,7 @@ import (
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/infer"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -26,16 +27,23 @@ type Index struct {
 	documents        []source.Document
 	roles            source.Roles
 	crds             *CRDs
+	// fields are those that the run reads of each pod.
+	fields      []placement.Field
+	autoscalers func() autoscalers
 	// byKind caches a function that returns the input's resources of a kind, by group and kind.
 	byKind sync.Map
 }
 
-// NewIndex returns the index of a run. It may be used from several goroutines.
-func NewIndex(spec v1alpha1.Spec, kinds *catalog.Catalog, documents []source.Document, earlier *CRDs) *Index {
-	return &Index{
-		catalog: kinds, defaultNamespace: spec.DefaultNamespace, infer: spec.Infer,
+// NewIndex returns the index of a run that needs the given fields of each pod. It may be used from several goroutines.
+func NewIndex(
+	spec v1alpha1.Spec, kinds *catalog.Catalog, fields []placement.Field, documents []source.Document, earlier *CRDs,
+) *Index {
+	x := &Index{
+		catalog: kinds, defaultNamespace: spec.DefaultNamespace, infer: spec.Infer, fields: fields,
 		documents: documents, roles: source.FindRoles(documents), crds: NewCRDs(documents, earlier),
 	}
+	x.autoscalers = sync.OnceValue(x.findAutoscalers)
+	return x
 }
 
 // Resources returns the resources in a document, whose tree is root, and what is wrong with its outline.

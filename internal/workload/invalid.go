@@ -12,15 +12,15 @@ import (
 	"podplace.dev/podplace/internal/tree"
 )
 
-// InvalidFields returns a warning for each duplicate key in a pod's placement, and for each placement field
+// InvalidFields returns a warning for each duplicate key in the given fields, and for each placement field
 // of a built-in pod that the API server would refuse or drop. body is the resource, or an edited copy of it.
-func (p *Pod) InvalidFields(body *yaml.Node) finding.List {
+func (p *Pod) InvalidFields(body *yaml.Node, fields []placement.Field) finding.List {
 	if p.Instance.Problem != nil || p.IsPatch {
 		return nil
 	}
 	var findings finding.List
-	for _, field := range p.Fields {
-		for _, path := range field.Duplicates {
+	for _, f := range fields {
+		for _, path := range p.Fields[f].Duplicates {
 			findings = append(findings, p.Locate(path).Finding(finding.InvalidField,
 				"the key appears twice. Helm and kubectl take only this last one, and so does podplace; "+
 					"kustomize refuses it. Join the entries into one."))

@@ -14,7 +14,7 @@ func (x *Index) parents(r *Resource, in catalog.Instance, isEdited func(*Pod) bo
 	spec, found := in.Component.Parent, false
 	for _, parent := range x.ofKind(spec.Group, spec.Kind) {
 		named := in.Parent.Name == parent.name || in.Parent.Name == "" && spec.NameFrom == ""
-		if !named || !x.mayShareNamespace(r, parent) {
+		if !named || parent.Entry == nil || parent.Entry.EmbeddedPath != nil || !x.mayShareNamespace(r, parent) {
 			continue
 		}
 		hasSection := in.Parent.Section == nil || tree.Has(parent.Node, in.Parent.Section)
@@ -30,8 +30,13 @@ func (x *Index) parents(r *Resource, in catalog.Instance, isEdited func(*Pod) bo
 }
 
 func (x *Index) mayShareNamespace(heir, parent *Resource) bool {
-	a, b := cmp.Or(heir.ID.Namespace, x.defaultNamespace), cmp.Or(parent.ID.Namespace, x.defaultNamespace)
-	return a == b || a == "" || b == "" || heir.Entry.ClusterScoped || parent.Entry.ClusterScoped
+	return x.mayBeSameNamespace(heir.ID.Namespace, parent.ID.Namespace) ||
+		heir.Entry.ClusterScoped || parent.Entry.ClusterScoped
+}
+
+func (x *Index) mayBeSameNamespace(a, b string) bool {
+	a, b = cmp.Or(a, x.defaultNamespace), cmp.Or(b, x.defaultNamespace)
+	return a == b || a == "" || b == ""
 }
 
 // ofKind returns the input's resources of a kind, as they are before any edit. They have no parents themselves.
@@ -45,8 +50,7 @@ func (x *Index) ofKind(group, kind string) []*Resource {
 			root, _ := d.Content.Parse() // The run reports a document that does not parse.
 			resources, _ := x.Resources(d, root)
 			for _, r := range resources {
-				if r.Group == group && r.ID.Kind == kind && r.Entry != nil && r.Entry.EmbeddedPath == nil &&
-					!r.Local && !r.InPatch {
+				if r.Group == group && r.ID.Kind == kind && !r.Local && !r.InPatch {
 					r.isParent = true
 					found = append(found, r)
 				}

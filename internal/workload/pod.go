@@ -23,7 +23,9 @@ type Pod struct {
 	// IsPatch says that the pod spec is part of a kustomize patch.
 	IsPatch bool
 	Traits  placement.Traits
-	Fields  placement.ByField[Field]
+	// Read lists the fields that the run needs. The others count as absent, and must not be written.
+	Read   []placement.Field
+	Fields placement.ByField[Field]
 
 	// Parents are the pods in other resources that this one inherits from.
 	Parents []*Pod
@@ -34,6 +36,8 @@ type Pod struct {
 	Defaults placement.Placement
 	// Placement is what is in force, apart from what the operator always adds.
 	Placement placement.Placement
+
+	body *yaml.Node
 }
 
 // Pods returns the pods in body, which is what EditBody gives, or an edited copy of that.
@@ -44,7 +48,7 @@ func (r *Resource) Pods(body *yaml.Node, isEdited func(*Pod) bool) []Pod {
 	// owners finds the pod whose field another inherits.
 	owners := map[string]*Pod{}
 	for _, in := range instances {
-		p, exists := Pod{Resource: r, Instance: in}, true
+		p, exists := Pod{Resource: r, Instance: in, Read: r.index.fields, body: body}, true
 		if in.Parent != nil && !r.isParent {
 			p.Parents, exists = r.index.parents(r, in, isEdited)
 		}
@@ -74,8 +78,8 @@ func (p *Pod) read(body *yaml.Node, owners map[string]*Pod) {
 	for _, parent := range p.Parents {
 		parents = append(parents, parent.Placement)
 	}
-	for _, f := range placement.Fields {
-		own := p.readField(body, in.Fields[f], f)
+	for _, f := range p.Read {
+		own := p.readOwn(f)
 		inherited, problem := p.Inherit(body, f, parents)
 		p.Fields[f] = Field{
 			Node: own.node, Problem: cmp.Or(own.problem, problem), Foreign: own.foreign, From: inherited.From,
@@ -91,12 +95,14 @@ func (p *Pod) read(body *yaml.Node, owners map[string]*Pod) {
 		if last := len(in.Inherits) - 1; last >= 0 && in.Inherits[last][f] != nil {
 			owner = owners[in.Inherits[last][f].String()]
 		}
-		if owner != nil {
+		if owner != nil && f.Common() {
 			p.Names = append(p.Names, owner.Names...)
 		}
 		p.Traits.Fixed[f] = in.Fields[f] == nil && owner == nil || p.Fields[f].Dropped || own.foreign
 	}
-	p.Names = seq.Unique(p.Names)
+	if p.Names = seq.Unique(p.Names); slices.Contains(p.Read, placement.TopologySpread) {
+		p.Traits.Selector = p.selector()
+	}
 }
 
 // An Identity is the same for a pod before and after its resource is edited.
@@ -143,7 +149,7 @@ func (p *Pod) HasUnknown(f placement.Field, own placement.Placement) bool {
 func (p *Pod) Subject(own placement.Placement) target.Subject {
 	s := p.Resource.Subject()
 	s.Components, s.PerNode, s.Placement = p.Names, p.Traits.PerNode, p.Effective(own)
-	s.NodeBound = p.Instance.Component.NodeBound
+	s.NodeBound, s.Template = p.Instance.Component.NodeBound, p
 	s.PlacementUnknown = slices.ContainsFunc(placement.Fields[:], func(f placement.Field) bool {
 		return f.SelectsNodes() && p.Fields[f].Problem != nil
 	})

@@ -87,6 +87,14 @@ type Rule struct {
 	NodeAffinity NodeAffinity `json:"nodeAffinity,omitzero"`
 	// Label keys to rename, old to new. A toleration of an old key is copied for the new one.
 	RenameKeys map[string]string `json:"renameKeys,omitempty"`
+	// Changes to the topology spread constraints.
+	TopologySpread TopologySpread `json:"topologySpread,omitzero"`
+	// Changes to the pod anti-affinity.
+	PodAntiAffinity PodAntiAffinity `json:"podAntiAffinity,omitzero"`
+	// A change to the priority class.
+	PriorityClassName PriorityClassName `json:"priorityClassName,omitzero"`
+	// Topology keys to rename, old to new, in spread constraints, pod affinity and pod anti-affinity.
+	RenameTopologyKeys map[string]string `json:"renameTopologyKeys,omitempty"`
 }
 
 // Target picks pods. All fields that it gives must match. A pattern is an
@@ -114,6 +122,14 @@ type Target struct {
 	NodeBound *bool `json:"nodeBound,omitempty"`
 	// A pattern for a node label that the pod's selector or required affinity asks for.
 	RequiresLabel string `json:"requiresLabel,omitempty"`
+	// A pattern for a resource of which a container, or init container, requests or limits more than 0.
+	Requests string `json:"requests,omitempty"`
+	// The fewest replicas that match. An autoscaler in the input counts with its maximum. A per-node pod has none.
+	MinReplicas *int32 `json:"minReplicas,omitempty"`
+	// A label selector for the pod template's labels.
+	PodLabelSelector string `json:"podLabelSelector,omitempty"`
+	// A pattern for any container's image.
+	Image string `json:"image,omitempty"`
 }
 
 // Node is a node of the cluster, or a pool of like ones.

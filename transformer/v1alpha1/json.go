@@ -20,6 +20,12 @@ func (a *NodeAffinity) UnmarshalJSON(text []byte) error {
 	return unmarshal(text, (*plain)(a))
 }
 
+// UnmarshalJSON also takes a topology key in place of a constraint.
+func (s *TopologySpread) UnmarshalJSON(text []byte) error {
+	type plain TopologySpread
+	return unmarshal(text, (*plain)(s))
+}
+
 // UnmarshalJSON also takes taint text in place of a toleration, and label-selector text in place of requirements.
 func (v *Values) UnmarshalJSON(text []byte) error {
 	type plain Values

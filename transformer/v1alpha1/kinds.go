@@ -73,8 +73,25 @@ type Component struct {
 	NodeSelector string `json:"nodeSelector,omitempty"`
 	// The path of a node affinity, created when needed.
 	NodeAffinity string `json:"nodeAffinity,omitempty"`
+	// The path of a pod affinity.
+	PodAffinity string `json:"podAffinity,omitempty"`
+	// The path of a pod anti-affinity.
+	PodAntiAffinity string `json:"podAntiAffinity,omitempty"`
+	// The path of a list of topology spread constraints, created when needed.
+	TopologySpreadConstraints string `json:"topologySpreadConstraints,omitempty"`
+	// The path of a priority class's name, created when needed.
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+	// Which of the last four fields stand below podSpec or podFields, as in a pod spec.
+	Also []string `json:"also,omitempty"`
 	// The fields that are held as text in a string, and how.
 	Text *Text `json:"text,omitempty"`
+
+	// The path of the number of pods. A pod spec at X.template.spec implies X.replicas.
+	Replicas string `json:"replicas,omitempty"`
+	// The path of labels that the pods get. A pod spec at X.spec implies X.metadata.labels.
+	PodLabels string `json:"podLabels,omitempty"`
+	// Paths of mappings with a container's image or resources, besides the containers of a pod spec.
+	Containers []string `json:"containers,omitempty"`
 
 	// What the pods get while a field is absent, and lose once it is written.
 	Defaults *Values `json:"defaults,omitempty"`
@@ -99,8 +116,7 @@ type Component struct {
 	AlwaysUnlessKey bool `json:"alwaysUnlessKey,omitempty"`
 	// Paths whose creation costs the pods something that a write cannot carry along.
 	Replaces []Replacement `json:"replaces,omitempty"`
-	// Fields (tolerations, nodeSelector, nodeAffinity) that, once written,
-	// replace a value that the resource does not show.
+	// Fields, such as tolerations, that once written replace a value which the resource does not show.
 	Hides []string `json:"hides,omitempty"`
 
 	// An empty nodeAffinity has a meaning of its own, so it is written and never pruned.
@@ -120,6 +136,14 @@ type Paths struct {
 	NodeSelector string `json:"nodeSelector,omitempty"`
 	// The path of a node affinity.
 	NodeAffinity string `json:"nodeAffinity,omitempty"`
+	// The path of a pod affinity.
+	PodAffinity string `json:"podAffinity,omitempty"`
+	// The path of a pod anti-affinity.
+	PodAntiAffinity string `json:"podAntiAffinity,omitempty"`
+	// The path of a list of topology spread constraints.
+	TopologySpreadConstraints string `json:"topologySpreadConstraints,omitempty"`
+	// The path of a priority class's name.
+	PriorityClassName string `json:"priorityClassName,omitempty"`
 	// The paths that apply while these are absent too.
 	Then *Paths `json:"then,omitempty"`
 }
@@ -190,4 +214,6 @@ type Values struct {
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 	// A node affinity, as in a pod spec.
 	NodeAffinity *corev1.NodeAffinity `json:"nodeAffinity,omitempty"`
+	// The name of a priority class.
+	PriorityClassName string `json:"priorityClassName,omitempty"`
 }

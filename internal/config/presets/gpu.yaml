@@ -1,0 +1,16 @@
+# Tolerates the NVIDIA and AMD GPU taints, in the pods that request that GPU.
+apiVersion: podplace.dev/v1alpha1
+kind: PodPlacement
+metadata:
+  name: gpu
+spec:
+  rules:
+  # A slice of a GPU has a name of its own, such as nvidia.com/mig-1g.5gb or nvidia.com/gpu.shared.
+  - targets:
+    - requests: nvidia.com/gpu*|nvidia.com/mig-*
+    tolerations:
+      add: [nvidia.com/gpu]
+  - targets:
+    - requests: amd.com/gpu
+    tolerations:
+      add: [amd.com/gpu]

@@ -1,0 +1,44 @@
+package target
+
+import (
+	"regexp"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
+)
+
+// Template is what a resource shows of its pods besides their placement. It is asked only for the targets that need it.
+type Template interface {
+	Containers() []*yaml.Node
+	Labels() (_ *yaml.Node, shown bool)
+	MaxReplicas() (_ int, shown bool)
+}
+
+// noQuantity matches nothing, zero in any unit, and what is negative.
+var noQuantity = regexp.MustCompile(`^(-|\+?[0.]*([a-zA-Z]|$))`)
+
+// requested returns the resources of which a container requests or limits more than 0.
+func requested(t Template) []string {
+	var names []string
+	for _, container := range t.Containers() {
+		for _, key := range []string{"requests", "limits"} {
+			for name, quantity := range tree.Entries(tree.Get(container, "resources", key)) {
+				if !noQuantity.MatchString(tree.Text(quantity)) {
+					names = append(names, tree.Text(name))
+				}
+			}
+		}
+	}
+	return names
+}
+
+func images(t Template) []string {
+	var names []string
+	for _, container := range t.Containers() {
+		if image := tree.TextAt(container, "image"); image != "" {
+			names = append(names, image)
+		}
+	}
+	return names
+}

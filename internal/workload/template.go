@@ -1,0 +1,92 @@
+package workload
+
+import (
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/typed"
+)
+
+// at returns the node at a path in the body that the pod was read from. The path may be nil.
+func (p *Pod) at(path tree.Path) *yaml.Node {
+	if path == nil {
+		return nil
+	}
+	n, _ := tree.Lookup(p.body, path)
+	return n
+}
+
+// Containers returns the mappings that describe the pod's containers, init containers included.
+func (p *Pod) Containers() []*yaml.Node {
+	var found []*yaml.Node
+	for _, pattern := range p.Instance.Template().Containers {
+		for _, path := range tree.Match(p.body, pattern) {
+			if n := p.at(path); tree.Is(n, yaml.MappingNode) {
+				found = append(found, n)
+			}
+		}
+	}
+	return found
+}
+
+// Labels returns the labels that the resource gives the pod, which may be nil, and whether it could give any.
+func (p *Pod) Labels() (_ *yaml.Node, shown bool) {
+	path := p.Instance.Template().Labels
+	return p.at(path), path != nil
+}
+
+// Replicas returns how many pods the resource asks for, if it shows that. A per-node pod has none.
+func (p *Pod) Replicas() (_ int, shown bool) {
+	n := p.at(p.Instance.Template().Replicas)
+	switch {
+	case p.Traits.PerNode:
+		return 0, true
+	case tree.IsNull(n):
+		return 1, p.Resource.Entry.Builtin
+	}
+	count, err := strconv.Atoi(tree.Text(n))
+	return count, err == nil
+}
+
+// MaxReplicas is Replicas, or more if an autoscaler in the input allows more.
+func (p *Pod) MaxReplicas() (_ int, shown bool) {
+	count, shown := p.Replicas()
+	// An autoscaler names a resource, so it says nothing of one of several components.
+	if p.Traits.PerNode || len(p.Resource.Entry.Components) > 1 || p.Instance.Component.NameFrom != "" {
+		return count, shown
+	}
+	if most := p.Resource.index.autoscalers().most(p.Resource); most > 0 {
+		return max(count, most), true
+	}
+	return count, shown
+}
+
+// selector returns one for the pod and its replicas: the workload's own, or else one for the pod's labels. Or nil.
+func (p *Pod) selector() *metav1.LabelSelector {
+	var (
+		own, ofLabels metav1.LabelSelector
+		template      = p.Instance.Template()
+		n             = p.at(template.Selector)
+	)
+	typed.Format{}.Decode(p.at(template.Labels), nil, &ofLabels.MatchLabels)
+	if tree.Get(n, "matchLabels") != nil || tree.Get(n, "matchExpressions") != nil {
+		typed.Format{}.Decode(n, nil, &own)
+	} else if (typed.Format{}).Decode(n, nil, &own.MatchLabels) != nil {
+		own.MatchLabels = nil
+	}
+	if len(own.MatchLabels)+len(own.MatchExpressions) > 0 {
+		// In a custom resource, a field of this name may select something else.
+		parsed, err := metav1.LabelSelectorAsSelector(&own)
+		if p.Resource.Entry.Builtin || err == nil && parsed.Matches(labels.Set(ofLabels.MatchLabels)) {
+			return &own
+		}
+	}
+	if len(ofLabels.MatchLabels) == 0 {
+		return nil
+	}
+	return &ofLabels
+}
