@@ -38,6 +38,7 @@ acceptance: build
 	python3 ../shared/acceptance.py bin/podplace
 	python3 ../shared/scenarios.py bin/podplace explain repositories patches
 	python3 e2e/reach.py bin/podplace
+	python3 e2e/changes.py bin/podplace
 
 # The second table needs the public CRDs' schemas in ../shared.
 index:

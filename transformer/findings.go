@@ -50,6 +50,7 @@ const (
 	InvalidField     Code = finding.InvalidField
 	Overridden       Code = finding.Overridden
 	NotBuilt         Code = finding.NotBuilt
+	RecordStale      Code = finding.RecordStale
 )
 
 // Checked is the code of the result in which the KRM function counts the pods.

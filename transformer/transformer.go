@@ -35,12 +35,12 @@ type Transformer struct {
 	config *pipeline.Config
 }
 
-// New checks a config's Spec and returns its Transformer. The config must not be changed afterwards.
+// New checks a config and returns its Transformer. The config must not be changed afterwards.
 func New(c v1alpha1.Config) (*Transformer, error) {
-	if err := config.Check(c.Spec).Err(); err != nil {
+	if err := config.CheckConfig(c).Err(); err != nil {
 		return nil, err
 	}
-	return &Transformer{config: pipeline.Compile(c.Spec)}, nil
+	return &Transformer{config: pipeline.CompileAs(config.RecordName(c), c.Spec)}, nil
 }
 
 // Filter returns the resources with the rules applied. It changes none of its

@@ -75,8 +75,8 @@ func (p *program) rootCommand(version string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "podplace",
 		Short: "Rewrite where Kubernetes pods may run",
-		Long: `podplace rewrites the tolerations, node selectors and node affinity in
-manifests, offline, and changes no other line.
+		Long: `podplace rewrites the tolerations, node selectors, affinity, spread and
+priority class in manifests, offline, and changes no other line.
 
 With no command it is a KRM function, for kustomize and kpt: it reads a
 ResourceList from standard input and writes one to standard output.`,
@@ -104,7 +104,7 @@ ResourceList from standard input and writes one to standard output.`,
 	root.SetVersionTemplate("podplace {{.Version}}\n")
 	root.PersistentFlags().Var(&p.maxInput, "max-input", "refuse a file or stream of more than this many `MiB`")
 	root.AddCommand(
-		p.rewriteCommand(), p.diffCommand(), p.patchCommand(), p.explainCommand(), p.fitCommand(),
+		p.rewriteCommand(), p.diffCommand(), p.revertCommand(), p.patchCommand(), p.explainCommand(), p.fitCommand(),
 		p.kindsCommand(), p.presetsCommand(), p.schemaCommand(), p.versionCommand(),
 	)
 	return root

@@ -29,7 +29,11 @@ It exits with 0 if nothing would change, 1 if something would, and 2 on an error
 func (p *program) diff(flags *ruleFlags, paths []string) error {
 	reader := p.reader()
 	reader.KeepRaw = true
-	files, _, err := p.edit(reader, flags, paths, false)
+	spec, err := flags.specWithRules(reader)
+	if err != nil {
+		return err
+	}
+	files, _, err := p.edit(reader, flags, spec, paths, false)
 	if err != nil {
 		return err
 	}

@@ -24,14 +24,26 @@ type ruleFlags struct {
 	results  resultFlags
 	// rulesInSpec says, once spec has read the configs, that they have rules and the first is a PodPlacement.
 	rulesInSpec bool
+	// recordName is, once spec has read the configs, the name that edits are recorded under.
+	recordName string
 }
 
 func addRuleFlags(cmd *cobra.Command) *ruleFlags {
+	f := addSettingFlags(cmd, func(config.Setting) bool { return true })
+	complete(cmd, "preset", config.PresetNames()...)
+	return f
+}
+
+// addSettingFlags is addRuleFlags for a command that takes only some of the settings.
+func addSettingFlags(cmd *cobra.Command, takes func(config.Setting) bool) *ruleFlags {
 	f := &ruleFlags{settings: map[string][]string{}}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVarP(&f.configs, "config", "c", nil, "read the rules from the PodPlacement in `FILE`")
 	for _, s := range config.Settings {
+		if !takes(s) {
+			continue
+		}
 		flag := flags.VarPF(settingFlag{s, f.settings}, s.Name, map[string]string{"namespace": "n"}[s.Name], s.Usage)
 		if s.Bool {
 			flag.NoOptDefVal = strconv.FormatBool(true)
@@ -40,7 +52,6 @@ func addRuleFlags(cmd *cobra.Command) *ruleFlags {
 	flags.StringArrayVar(&f.excludedPaths, "exclude-path", nil,
 		"do not read the paths that match `GLOB`, as in .gitignore")
 	f.results.addTo(cmd)
-	complete(cmd, "preset", config.PresetNames()...)
 	complete(cmd, "ignore", finding.Strings(finding.Warnings)...)
 	return f
 }
@@ -59,7 +70,11 @@ func (f *ruleFlags) makesRule() bool {
 
 // spec returns the config that the flags give. It may have no rules.
 func (f *ruleFlags) spec(reader source.Reader) (v1alpha1.Spec, error) {
-	base, err := readConfigs(reader, f.configs, f.makesRule())
+	files, err := openConfigs(reader, f.configs)
+	if err != nil {
+		return v1alpha1.Spec{}, err
+	}
+	base, err := joinConfigs(files, f.makesRule() || f.settings["record"] != nil)
 	if err != nil {
 		return base.Spec, err
 	}
@@ -77,24 +92,28 @@ func (f *ruleFlags) spec(reader source.Reader) (v1alpha1.Spec, error) {
 		return spec, badFlags("the target and exclude flags narrow a rule, but no flag makes a change; " +
 			"add one, such as --tolerate")
 	}
+	if len(findings) == 0 && spec.Record && !f.makesRule() {
+		f.recordName, findings = config.SharedName(files...)
+	}
 	return spec, findings.Err()
 }
 
-// readConfigs joins the configs at paths. With partial, they need no rules.
-func readConfigs(reader source.Reader, paths []string, partial bool) (v1alpha1.Config, error) {
-	if len(paths) == 0 {
-		return v1alpha1.Config{}, nil
-	}
+func openConfigs(reader source.Reader, paths []string) ([]*manifest.Stream, error) {
 	var files []*manifest.Stream
 	for _, path := range paths {
 		file, err := reader.Stream(path, finding.InvalidConfig)
 		if err != nil {
-			return v1alpha1.Config{}, err
+			return nil, err
 		}
 		files = append(files, file)
 	}
+	return files, nil
+}
+
+// joinConfigs reads the configs in files as one. With partial, they need no rules.
+func joinConfigs(files []*manifest.Stream, partial bool) (v1alpha1.Config, error) {
 	read := config.Read
-	if partial {
+	if partial || len(files) == 0 {
 		read = config.ReadPartial
 	}
 	c, findings := read(files...)

@@ -42,7 +42,11 @@ those that were inferred from the kind's public CRD.`,
 			if crdFile != "" {
 				return p.deriveKinds(crdFile, args)
 			}
-			c, err := readConfigs(p.reader(), configs, true)
+			files, err := openConfigs(p.reader(), configs)
+			if err != nil {
+				return err
+			}
+			c, err := joinConfigs(files, true)
 			if err != nil {
 				return err
 			}

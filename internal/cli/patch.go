@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"podplace.dev/podplace/internal/inplace"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // patchFlags say where patches go, and where the manifests come from.
@@ -77,6 +79,12 @@ func (p *program) patch(f patchFlags, flags *ruleFlags, paths []string) (err err
 	if job.Spec, err = flags.specWithRules(job.Reader); err != nil {
 		return err
 	}
+	reverts := slices.ContainsFunc(job.Spec.Rules, func(r v1alpha1.Rule) bool { return r.Revert })
+	if reverts || job.Spec.Record && flags.settings["record"] != nil {
+		return badFlags("patch neither records nor reverts: its patches are their own record, and a later run replaces them")
+	}
+	// A config may serve rewrite too.
+	job.Spec.Record = false
 	if !f.render {
 		manifests, err := newJob(job.Reader, flags, job.Spec, paths)
 		if err != nil {

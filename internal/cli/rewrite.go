@@ -11,6 +11,7 @@ import (
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 func (p *program) rewriteCommand() *cobra.Command {
@@ -24,37 +25,55 @@ On an error it prints and writes nothing.`,
   podplace rewrite -w -c placement.yaml manifests/
   helm template ./chart | podplace rewrite --tolerate dedicated=infra:NoSchedule`,
 	}
-	var inPlace, changedOnly bool
-	cmd.Flags().BoolVarP(&inPlace, "write", "w", false, "write the files in place")
-	cmd.Flags().BoolVar(&changedOnly, "changed-only", false, "print only the resources that changed")
+	output := addWriteFlags(cmd)
 	flags := addRuleFlags(cmd)
 	cmd.RunE = p.withResults(flags, func(paths []string) error {
-		switch {
-		case inPlace && changedOnly:
-			return errors.New("--changed-only would drop resources from the files; use it without -w")
-		case inPlace && readsStdin(paths):
-			return errors.New("-w writes files, not standard input; name files or folders")
-		}
-		reader := p.reader()
-		reader.KeepRaw = inPlace
-		files, result, err := p.edit(reader, flags, paths, changedOnly)
-		if err != nil {
-			return err
-		}
-		if inPlace {
-			return p.writeBack(files, result)
-		}
-		var streams [][][]byte
-		for _, f := range files {
-			if changedOnly {
-				streams = append(streams, f.Stream.ChangedChunks())
-			} else if result.HasResources(f) || !f.Found {
-				streams = append(streams, f.Stream.Chunks())
-			}
-		}
-		return manifest.Write(p.stdout, manifest.Join(streams))
+		return p.rewrite(*output, flags, flags.specWithRules, paths)
 	})
 	return cmd
+}
+
+// writeFlags say where edited manifests go.
+type writeFlags struct{ inPlace, changedOnly bool }
+
+func addWriteFlags(cmd *cobra.Command) *writeFlags {
+	f := &writeFlags{}
+	cmd.Flags().BoolVarP(&f.inPlace, "write", "w", false, "write the files in place")
+	cmd.Flags().BoolVar(&f.changedOnly, "changed-only", false, "print only the resources that changed")
+	return f
+}
+
+func (p *program) rewrite(
+	output writeFlags, flags *ruleFlags, readSpec func(source.Reader) (v1alpha1.Spec, error), paths []string,
+) error {
+	switch {
+	case output.inPlace && output.changedOnly:
+		return errors.New("--changed-only would drop resources from the files; use it without -w")
+	case output.inPlace && readsStdin(paths):
+		return errors.New("-w writes files, not standard input; name files or folders")
+	}
+	reader := p.reader()
+	reader.KeepRaw = output.inPlace
+	spec, err := readSpec(reader)
+	if err != nil {
+		return err
+	}
+	files, result, err := p.edit(reader, flags, spec, paths, output.changedOnly)
+	if err != nil {
+		return err
+	}
+	if output.inPlace {
+		return p.writeBack(files, result)
+	}
+	var streams [][][]byte
+	for _, f := range files {
+		if output.changedOnly {
+			streams = append(streams, f.Stream.ChangedChunks())
+		} else if result.HasResources(f) || !f.Found {
+			streams = append(streams, f.Stream.Chunks())
+		}
+	}
+	return manifest.Write(p.stdout, manifest.Join(streams))
 }
 
 func (p *program) writeBack(files []*source.File, result pipeline.Result) error {

@@ -17,7 +17,7 @@ const noResources = "the input holds no resources; check the path, or the comman
 // specWithRules is spec for a command that has nothing to do without rules or nodes.
 func (f *ruleFlags) specWithRules(reader source.Reader) (v1alpha1.Spec, error) {
 	spec, err := f.spec(reader)
-	if err == nil && len(spec.Rules)+len(spec.Nodes) == 0 {
+	if err == nil && len(spec.Rules)+len(spec.Nodes) == 0 && f.recordName == "" {
 		err = badFlags("no rule was given; " +
 			"pass --config FILE, or flags such as --preset hypershift or --tolerate key:NoSchedule")
 	}
@@ -41,7 +41,8 @@ func newJob(reader source.Reader, flags *ruleFlags, spec v1alpha1.Spec, paths []
 	}
 	reader.Exclude = flags.excludedPaths
 	input, err := reader.Manifests(paths)
-	return repository.Job{Pipeline: pipeline.Job{Config: pipeline.Compile(spec)}, Input: input, Reader: reader}, err
+	job := pipeline.Job{Config: pipeline.CompileAs(flags.recordName, spec)}
+	return repository.Job{Pipeline: job, Input: input, Reader: reader}, err
 }
 
 // collect is repository.Collect, with progress on a terminal. If there is no pod, it says what was not read.
@@ -56,14 +57,10 @@ func collect[T any](p *program, job repository.Job, read pipeline.Reader[T]) ([]
 	return values, result
 }
 
-// edit reads the rules and the manifests, and returns the files with their edits.
-func (p *program) edit(reader source.Reader, flags *ruleFlags, paths []string, changedOnly bool) (
+// edit reads the manifests, and returns the files with the spec's edits.
+func (p *program) edit(reader source.Reader, flags *ruleFlags, spec v1alpha1.Spec, paths []string, changedOnly bool) (
 	[]*source.File, pipeline.Result, error,
 ) {
-	spec, err := flags.specWithRules(reader)
-	if err != nil {
-		return nil, pipeline.Result{}, err
-	}
 	job, err := newJob(reader, flags, spec, paths)
 	if err != nil {
 		return nil, pipeline.Result{}, err

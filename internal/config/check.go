@@ -16,8 +16,17 @@ import (
 
 // Check returns all that is wrong with a spec that was not read by this package.
 func Check(s v1alpha1.Spec) finding.List {
+	return unlocated(append(checkSpec(s), checkNotEmpty(s)...))
+}
+
+// CheckConfig is Check for a whole config.
+func CheckConfig(c v1alpha1.Config) finding.List {
+	return append(Check(c.Spec), unlocated(checkNamed(c))...)
+}
+
+func unlocated(problems []tree.Problem) finding.List {
 	var findings finding.List
-	for _, p := range append(checkSpec(s), checkNotEmpty(s)...) {
+	for _, p := range problems {
 		findings = append(findings, invalid(finding.Location{}, p))
 	}
 	return findings
@@ -29,9 +38,9 @@ func invalid(at finding.Location, p tree.Problem) finding.Finding {
 	return at.Finding(finding.InvalidConfig, "%s", p.Message)
 }
 
-// checkNotEmpty refuses a spec that would do nothing.
+// checkNotEmpty refuses a spec that would do nothing. One that only records takes back its earlier edits.
 func checkNotEmpty(s v1alpha1.Spec) []tree.Problem {
-	if len(s.Rules)+len(s.Nodes) > 0 {
+	if len(s.Rules)+len(s.Nodes) > 0 || s.Record {
 		return nil
 	}
 	return []tree.Problem{{
@@ -50,6 +59,7 @@ func checkSpec(s v1alpha1.Spec) []tree.Problem {
 	for i, rule := range s.Rules {
 		checkRule(&c, at.Key("rules").Item(i), rule)
 	}
+	checkReverts(&c, at.Key("rules"), s)
 	catalog.New(&c, at.Key("kinds"), s.Kinds)
 	names := map[string]bool{}
 	for i, node := range s.Nodes {
@@ -80,6 +90,10 @@ func checkIgnored(c *validate.Checker, at tree.Path, code finding.Code) {
 	}
 }
 
+func makesChanges(rule v1alpha1.Rule) bool {
+	return rule.Preset != "" || !placement.ChangeOf(rule).IsEmpty()
+}
+
 func checkRule(c *validate.Checker, at tree.Path, rule v1alpha1.Rule) {
 	for i, t := range rule.Targets {
 		target.Compile(c, at.Key("targets").Item(i), t)
@@ -91,7 +105,7 @@ func checkRule(c *validate.Checker, at tree.Path, rule v1alpha1.Rule) {
 		}
 	}
 	switch changes := !placement.ChangeOf(rule).IsEmpty(); {
-	case rule.Preset == "" && !changes:
+	case !makesChanges(rule) && !rule.Revert:
 		c.Fail(at, "the rule changes nothing; give it a preset, or a change such as tolerations or nodeSelector")
 	case rule.Preset != "" && changes:
 		c.Fail(at.Key("preset"),

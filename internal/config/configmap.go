@@ -11,7 +11,7 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-func fromConfigMap(data *yaml.Node) (v1alpha1.Spec, []tree.Problem) {
+func fromConfigMap(data *yaml.Node, isNamed bool) (v1alpha1.Spec, []tree.Problem) {
 	var (
 		names []string
 		texts map[string]string
@@ -30,7 +30,7 @@ func fromConfigMap(data *yaml.Node) (v1alpha1.Spec, []tree.Problem) {
 	for _, p := range problems {
 		c.Fail(at.Join(p.Path...), "%s", p.Message)
 	}
-	if len(c.Problems)+len(spec.Rules) == 0 {
+	if len(c.Problems)+len(spec.Rules) == 0 && (!spec.Record || !isNamed) {
 		c.Fail(at, "%s", noRule)
 	}
 	return spec, c.Problems

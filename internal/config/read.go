@@ -53,6 +53,9 @@ func ReadPartial(files ...*manifest.Stream) (v1alpha1.Config, finding.List) {
 			}
 		}
 	}
+	if all.Spec.Record && len(findings) == 0 {
+		all.Metadata.Name, findings = SharedName(files...)
+	}
 	return all, findings
 }
 
@@ -63,7 +66,7 @@ func Decode(root *yaml.Node) (v1alpha1.Config, finding.List) {
 	}
 	c, problems := decode(root)
 	if len(problems) == 0 {
-		problems = checkNotEmpty(c.Spec)
+		problems = append(checkNotEmpty(c.Spec), checkNamed(c)...)
 	}
 	at := finding.Location{Resource: finding.Resource{APIVersion: c.APIVersion, Kind: c.Kind, Name: c.Metadata.Name}}
 	at.File, at.Index = source.Annotated(root)
@@ -86,7 +89,7 @@ func decode(root *yaml.Node) (v1alpha1.Config, []tree.Problem) {
 	typed.Format{}.Decode(tree.Get(root, "metadata"), nil, &c.Metadata)
 	if c.APIVersion == "v1" && c.Kind == "ConfigMap" {
 		var problems []tree.Problem
-		c.Spec, problems = fromConfigMap(tree.Get(root, "data"))
+		c.Spec, problems = fromConfigMap(tree.Get(root, "data"), RecordName(c) != "")
 		return c, problems
 	}
 	if c.APIVersion != v1alpha1.APIVersion || c.Kind != v1alpha1.ConfigKind {
@@ -129,8 +132,9 @@ func merge(c *v1alpha1.Config, next v1alpha1.Config) []tree.Problem {
 		}
 	}
 	s.DefaultNamespace, s.Strict = cmp.Or(s.DefaultNamespace, n.DefaultNamespace), s.Strict || n.Strict
-	s.Infer = s.Infer || n.Infer
+	s.Infer, s.Record = s.Infer || n.Infer, s.Record || n.Record
 	s.Ignore, s.Rules = append(s.Ignore, n.Ignore...), append(s.Rules, n.Rules...)
 	s.Kinds, s.Nodes = append(s.Kinds, n.Kinds...), append(s.Nodes, n.Nodes...)
+	checkReverts(&check, tree.Keys("spec", "rules"), *s)
 	return check.Problems
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/shorthand"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -46,6 +45,10 @@ var Settings = []Setting{
 		return parseInto(&b.rule.TopologySpread.Add, shorthand.ParseConstraint, key)
 	}},
 	{Name: "priority-class", Usage: "set the priority class `NAME`", whole: true, apply: (*builder).priorityClass},
+	{
+		Name: "revert", Usage: "take back all recorded edits, as podplace revert does", Bool: true,
+		apply: func(b *builder, text string) error { return parseBool(&b.rule.Revert, text) },
+	},
 	kindField.target("only resources whose kind matches `PATTERN`"),
 	nameField.target("only resources whose name matches `PATTERN`"),
 	namespaceField.target("only namespaces that match `PATTERN`"),
@@ -77,6 +80,11 @@ var Settings = []Setting{
 		Name: "infer", Usage: "also edit kinds outside the catalog, where a CRD shows that it is safe",
 		Global: true, Bool: true,
 		apply: func(b *builder, text string) error { return parseBool(&b.spec.Infer, text) },
+	},
+	{
+		Name: "record", Usage: "note each edit in its resource, so that it can be replaced or reverted",
+		Global: true, Bool: true,
+		apply: func(b *builder, text string) error { return parseBool(&b.spec.Record, text) },
 	},
 	{Name: "ignore", Usage: "drop the warnings with `CODE`", Global: true, apply: (*builder).ignore},
 }
@@ -123,9 +131,10 @@ func ApplySettings(base v1alpha1.Spec, given map[string][]string) (v1alpha1.Spec
 	for _, name := range b.presets {
 		b.spec.Rules = append(b.spec.Rules, v1alpha1.Rule{Preset: name, Targets: targets, Exclude: exclude})
 	}
-	if !placement.ChangeOf(b.rule).IsEmpty() {
+	if makesChanges(b.rule) || b.rule.Revert {
 		b.rule.Targets, b.rule.Exclude = targets, exclude
 		b.spec.Rules = append(b.spec.Rules, b.rule)
 	}
+	checkReverts(&b.check, tree.Keys("revert"), b.spec)
 	return b.spec, b.check.Problems
 }

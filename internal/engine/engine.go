@@ -25,8 +25,11 @@ type Engine struct {
 	// Fields are those that the rules need to read: the common ones, and any other that they may edit.
 	Fields []placement.Field
 
-	changes []change
-	renames placement.Renames
+	changes   []change
+	renames   placement.Renames
+	recording Recording
+	// reverts says that the rules take back recorded edits, and change nothing else.
+	reverts bool
 }
 
 // Rule is one of the config's rules.
@@ -49,12 +52,13 @@ type change struct {
 }
 
 // New returns the engine for rules that package config has checked.
-func New(rules []v1alpha1.Rule) *Engine {
-	e := &Engine{renames: placement.Renames{Keys: map[string]string{}, TopologyKeys: map[string]string{}}}
+func New(rules []v1alpha1.Rule, recording Recording) *Engine {
+	e := &Engine{recording: recording}
+	e.renames = placement.Renames{Keys: map[string]string{}, TopologyKeys: map[string]string{}}
 	for i, r := range rules {
 		rule := Rule{Title: title(rules, i), Scope: target.NewScope(r)}
 		rule.Name = cmp.Or(r.Name, rule.Title)
-		e.Rules = append(e.Rules, rule)
+		e.Rules, e.reverts = append(e.Rules, rule), r.Revert
 		if r.Preset == "" {
 			e.changes = append(e.changes, change{i, rule.Title, rule.Scope, target.Scope{}, placement.ChangeOf(r)})
 			continue
@@ -69,7 +73,7 @@ func New(rules []v1alpha1.Rule) *Engine {
 		maps.Copy(e.renames.TopologyKeys, c.does.RenameTopologyKeys)
 	}
 	for _, f := range placement.Fields {
-		if f.Common() || slices.ContainsFunc(e.changes, func(c change) bool { return c.does.Touches(f, placement.Traits{}) }) {
+		if f.Common() || e.reverts || slices.ContainsFunc(e.changes, func(c change) bool { return c.does.Touches(f, placement.Traits{}) }) {
 			e.Fields = append(e.Fields, f)
 		}
 	}
@@ -141,8 +145,19 @@ func (e *Engine) ReadsTemplate() bool {
 		slices.ContainsFunc(e.changes, func(c change) bool { return c.scope.ReadsTemplate() || c.presetScope.ReadsTemplate() })
 }
 
-// Unmatched returns the warning for a rule that applied to no pod.
-func (r Rule) Unmatched() finding.Finding {
+// Unmatched returns a warning for each rule that, by its index in applied, applied to no pod.
+func (e *Engine) Unmatched(applied []bool) finding.List {
+	var findings finding.List
+	for i, r := range e.Rules {
+		// A record may stand in a resource of any kind.
+		if !applied[i] && (!e.reverts || len(r.Scope.Targets) > 0) {
+			findings = append(findings, r.unmatched())
+		}
+	}
+	return findings
+}
+
+func (r Rule) unmatched() finding.Finding {
 	if len(r.Scope.Targets)+len(r.Scope.Exclude) == 0 {
 		return finding.New(finding.UnmatchedRule,
 			"%s matched no pod, as the input holds none that can be edited. Check the input.", r.Title)

@@ -21,6 +21,9 @@ type Plan struct {
 	Findings finding.List
 	// Unreached has an entry for each of the resource's, and one more if its embedded text cannot be read.
 	Unreached []UnreachedPlan
+
+	// paths are those of the rules' edits. Unlike those in Edits, they lead on into embedded text.
+	paths []tree.Path
 }
 
 // UnreachedPlan is what the rules would do to pods that they cannot reach.
@@ -41,6 +44,8 @@ type PodPlan struct {
 	Findings finding.List
 	// Invalid warns of the fields that the API server would refuse. They are among the Findings if a rule applied.
 	Invalid finding.List
+	// TakenBack says that recorded edits were taken back before the rules were applied.
+	TakenBack bool
 	// Applied holds the index of each rule that applied to the pod.
 	Applied []int
 	// Steps has one entry for each rule, under Options.Steps.
@@ -56,19 +61,50 @@ type Options struct {
 // Plan applies the rules to a resource. If the findings hold an error, the edits must not be made.
 func (e *Engine) Plan(r *workload.Resource, options Options) Plan {
 	var plan Plan
+	switch {
+	case e.recording.On:
+		plan = e.planRecorded(r, options)
+	case e.reverts:
+		plan = e.planRevert(e.planRules(r, options))
+	default:
+		plan = e.planRules(r, options)
+	}
+	if len(plan.Edits) > 0 {
+		plan.Findings = append(plan.Findings, warnIfOwned(r)...)
+	}
+	plan.Findings = seq.Unique(plan.Findings)
+	return plan
+}
+
+// aboutAnEdit are the codes that would describe an edit which is not made.
+var aboutAnEdit = []finding.Code{
+	finding.OwnedResource, finding.TermsAbsorbed, finding.PerNodeNarrowed, finding.ReplacesDefaults, finding.RecordStale,
+}
+
+// WithoutEdits returns the plan without its edits, and the warnings that describe them.
+func (p Plan) WithoutEdits() Plan {
+	p.Edits, p.Findings = nil, slices.DeleteFunc(slices.Clone(p.Findings), func(f finding.Finding) bool {
+		return slices.Contains(aboutAnEdit, f.Code)
+	})
+	return p
+}
+
+func (e *Engine) planRules(r *workload.Resource, options Options) Plan {
+	var plan Plan
 	unreached := r.Unreached
 	if r.Entry != nil && len(r.Entry.Components) > 0 {
 		edits, problem := r.EditBody(func(body *yaml.Node) []tree.Edit {
 			plan = e.planBody(r, body, options)
+			for _, edit := range plan.Edits {
+				plan.paths = append(plan.paths, edit.Below(r.Entry.EmbeddedPath).Path)
+			}
 			return plan.Edits
 		})
 		if plan.Edits = edits; problem != nil && !r.Local {
 			unreached = append(slices.Clip(unreached), r.Unreadable(problem))
 		}
 	}
-	if plan.Resource = r; len(plan.Edits) > 0 {
-		plan.Findings = append(plan.Findings, warnIfOwned(r)...)
-	}
+	plan.Resource = r
 	for _, pods := range unreached {
 		u := UnreachedPlan{Pods: pods}
 		if options.Steps {
@@ -78,6 +114,5 @@ func (e *Engine) Plan(r *workload.Resource, options Options) Plan {
 			plan.Findings = append(plan.Findings, pods.Finding())
 		}
 	}
-	plan.Findings = seq.Unique(plan.Findings)
 	return plan
 }

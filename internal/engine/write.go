@@ -46,7 +46,7 @@ func (e *Engine) write(pod *workload.Pod, d decision, body *yaml.Node) write {
 		all.edits, all.findings = append(all.edits, field.edits...), append(all.findings, field.findings...)
 		all.after, all.unwritten[f] = all.after.With(f, field.after), field.unwritten[f]
 		if len(field.edits) > 0 && !field.after.Same(f, pod.Placement) {
-			all.edits = append(all.edits, pod.DeleteDerived(f)...)
+			all.edits = append(all.edits, w.withoutDerived(f)...)
 		}
 	}
 	if t, stranded := w.strands(all); stranded {
@@ -86,6 +86,17 @@ func (w writer) field(f placement.Field) write {
 		return w.skipped(f, fallback, true, cannotDiffer(pod, f, d.applied.titles(), inherited))
 	}
 	return w.set(f, w.carryingAlways(f), d.after)
+}
+
+// withoutDerived returns the edits that delete what followed from the old value of field f.
+func (w writer) withoutDerived(f placement.Field) []tree.Edit {
+	var edits []tree.Edit
+	for _, path := range w.pod.Derived(f) {
+		if old, _ := tree.Lookup(w.body, path); old != nil {
+			edits = append(edits, tree.Edit{Path: path, Old: old, Keep: w.pod.Instance.Keep[f]})
+		}
+	}
+	return edits
 }
 
 // set writes own to field f, which puts after in force.

@@ -100,6 +100,9 @@ func newPod(p engine.PodPlan) *Pod {
 	for _, f := range placement.Fields {
 		pod.Unknown = pod.Unknown || f.Common() && (p.Pod.Fields[f].Problem != nil || p.Pod.Fields[f].Foreign)
 	}
+	if p.TakenBack {
+		pod.Notes = append(pod.Notes, "the edits that were recorded under this name are taken back first")
+	}
 	for _, f := range seq.Unique(slices.Concat(p.Findings, p.Invalid)) {
 		pod.Failed = pod.Failed || f.Severity == finding.Error
 		if f.Code != finding.PatchSkipped {

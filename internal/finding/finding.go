@@ -35,6 +35,7 @@ const (
 	InvalidField     Code = "invalid-field"
 	Overridden       Code = "overridden"
 	NotBuilt         Code = "not-built"
+	RecordStale      Code = "record-stale"
 
 	Checked Code = "checked"
 )
@@ -46,7 +47,7 @@ var Errors = []Code{InvalidConfig, InvalidInput, RulesConflict, Unschedulable, N
 var Warnings = []Code{
 	UnmatchedRule, NoNamespace, OwnedResource, TermsAbsorbed, PerNodeSkipped, PerNodeNarrowed,
 	PatchSkipped, StillTolerated, UnsupportedField, ReplacesDefaults, UnknownKind, Unreached, InvalidField,
-	Overridden, NotBuilt,
+	Overridden, NotBuilt, RecordStale,
 }
 
 // Severity says how much a finding matters.

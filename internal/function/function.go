@@ -20,7 +20,8 @@ func Run(functionConfig *yaml.Node, documents []source.Document) finding.List {
 	if findings.Failed() {
 		return findings
 	}
-	result := pipeline.Run(pipeline.Job{Config: pipeline.Compile(c.Spec), Documents: documents, Edit: true})
+	compiled := pipeline.CompileAs(config.RecordName(c), c.Spec)
+	result := pipeline.Run(pipeline.Job{Config: compiled, Documents: documents, Edit: true})
 	if result.Findings.Failed() {
 		return result.Findings
 	}

@@ -15,7 +15,13 @@ func (s *splicer) editBlock(old *yaml.Node, steps []step) {
 	moved := map[int]bool{}
 	for _, g := range gaps(steps, count(old)) {
 		var added strings.Builder
+		at, hanging := s.after(old, g.start-1), g.start == 0 && !s.startsLine(first.start)
 		for _, a := range g.added {
+			if below, bare := s.belowOwnComment(at, s.after(old, g.end-1), a); below > at && !hanging {
+				s.write(at, at, added.String())
+				added.Reset()
+				at, a = below, bare
+			}
 			if a.from >= 0 && s.anchors == nil && s.startsLine(first.start) {
 				added.WriteString(s.move(old, a))
 				moved[a.from] = true
@@ -23,11 +29,11 @@ func (s *splicer) editBlock(old *yaml.Node, steps []step) {
 				added.WriteString(st.element(a.key, a.value, indent))
 			}
 		}
-		if g.start == 0 && !s.startsLine(first.start) {
+		if hanging {
 			s.editHanging(old, g, added.String())
 			continue
 		}
-		if at := s.after(old, g.start-1); added.Len() > 0 {
+		if added.Len() > 0 {
 			s.write(at, at, added.String())
 		}
 		for i := g.start; i < g.end; i++ {

@@ -18,6 +18,11 @@ func Block(n *yaml.Node) string {
 	return style{eol: "\n", indent: 2, dash: 2}.lines(n, 0)
 }
 
+// Literal is Block, with text of several lines as literal block scalars.
+func Literal(n *yaml.Node) string {
+	return style{eol: "\n", indent: 2, dash: 2, colon: ": ", comma: ", ", literals: true}.lines(n, 0)
+}
+
 // Flow returns n as YAML on one line.
 func Flow(n *yaml.Node) string {
 	return style{colon: ": ", comma: ", "}.flow(n, "")
@@ -47,6 +52,11 @@ func hasElements(n *yaml.Node) bool {
 	return len(tree.Pairs(n))+len(tree.Items(n)) > 0
 }
 
+// hasBlockElements is hasElements, unless n was written in brackets and stays so.
+func hasBlockElements(n *yaml.Node) bool {
+	return hasElements(n) && (!isAsWritten(n) || !isFlow(n))
+}
+
 // lines returns a collection in block style, as whole lines.
 func (st style) lines(n *yaml.Node, indent int) string {
 	var b strings.Builder
@@ -58,8 +68,8 @@ func (st style) lines(n *yaml.Node, indent int) string {
 
 // hanging is like lines, for text inserted in the middle of a line: it has no first indent and no final line end.
 func (st style) hanging(n *yaml.Node, indent int) string {
-	if !hasElements(n) {
-		return st.flow(n, "")
+	if !hasBlockElements(n) {
+		return st.flow(n, "") + commentAfter(n)
 	}
 	return strings.TrimSuffix(st.lines(n, indent)[indent:], st.eol)
 }
@@ -67,24 +77,28 @@ func (st style) hanging(n *yaml.Node, indent int) string {
 // element returns one entry or item in block style, as whole lines.
 func (st style) element(key, value *yaml.Node, indent int) string {
 	if key == nil {
-		dash := pad(indent) + "-" + pad(st.dash-1)
-		if st.flowItems {
+		dash := st.commentsAbove(value, indent) + pad(indent) + "-" + pad(st.dash-1)
+		if st.forNode(value).flowItems {
 			return dash + st.flow(value, "") + st.eol
 		}
 		return dash + st.hanging(value, indent+st.dash) + st.eol
 	}
 	head, body := st.value(value, indent)
-	return strings.TrimSuffix(pad(indent)+st.key(key)+": "+head, " ") + st.eol + body
+	line := strings.TrimSuffix(pad(indent)+st.key(key)+": "+head, " ") + commentAfter(key, value)
+	return st.commentsAbove(key, indent) + line + st.eol + body
 }
 
 // value returns what follows a key at the given indent: on its line, and on lines below it.
 func (st style) value(n *yaml.Node, indent int) (head, body string) {
-	switch n = tree.Resolve(n); {
-	case hasElements(n) && n.Kind == yaml.MappingNode:
-		return "", st.lines(n, indent+st.indent)
-	case hasElements(n):
-		return "", st.lines(n, indent+st.listIndent)
-	case st.literals && st.quote != yaml.DoubleQuotedStyle && n.Line == 0 && canBeLiteral(n.Value):
+	n = tree.Resolve(n)
+	switch own := st.forNode(n); {
+	case hasBlockElements(n) && n.Kind == yaml.MappingNode:
+		return "", st.lines(n, indent+own.indent)
+	case hasBlockElements(n):
+		return "", st.lines(n, indent+own.listIndent)
+	case isAsWritten(n) && isOmitted(n):
+		return "", ""
+	case st.literals && own.quote != yaml.DoubleQuotedStyle && n.Line == 0 && canBeLiteral(n.Value):
 		var b strings.Builder
 		for line := range strings.Lines(n.Value) {
 			if line != "\n" {
@@ -113,6 +127,7 @@ func (st style) flow(n *yaml.Node, indent string) string {
 		return st.scalar(n)
 	}
 	var parts []string
+	st.inBrackets = true
 	for key, value := range elements(n) {
 		parts = append(parts, st.flowElement(key, value, indent+st.step))
 	}
@@ -148,12 +163,12 @@ func (st style) key(n *yaml.Node) string {
 // scalar returns n on one line, in a form that reads the same in any context.
 func (st style) scalar(n *yaml.Node) string {
 	tag := n.ShortTag()
-	switch {
+	switch st = st.forNode(n); {
 	case n.Style&yaml.TaggedStyle != 0 && tag != yaml.NodeTagString:
 		return n.Tag + " " + st.quoted(n.Value)
-	case tag == yaml.NodeTagNull:
+	case tag == yaml.NodeTagNull && (!isAsWritten(n) || n.Value == "" || st.json):
 		return "null"
-	case tag != yaml.NodeTagString:
+	case tag != yaml.NodeTagString || st.staysBare(n):
 		return n.Value
 	case n.Line > 0 && n.Style == 0 && isBooleanWord(n.Value):
 		// Kubernetes reads an unquoted yes as true, so a copy of one must stay unquoted.

@@ -97,6 +97,9 @@ func (s *splicer) mappingSteps(old, want *yaml.Node, unterminated bool) []step {
 			limit = s.keepLast(old, steps, unterminated)
 		}
 		place := placeFor(tree.Text(key), steps, len(steps)-limit, sorted)
+		if isAsWritten(key) && (limit == 0 || isFlow(old)) {
+			place = placeAfter(pairs[:2*at], steps)
+		}
 		steps = slices.Insert(steps, place, step{key, value, -1, false})
 	}
 	return steps
@@ -183,6 +186,16 @@ func placeFor(name string, steps []step, limit int, sorted bool) int {
 		at, _ = slices.BinarySearchFunc(steps[:limit], name, compareKeys)
 	}
 	return max(at, slices.IndexFunc(steps, func(st step) bool { return tree.IsMerge(st.key) })+1)
+}
+
+// placeAfter returns where a key goes that follows the given entries, and any merge key.
+func placeAfter(earlier []*yaml.Node, steps []step) int {
+	for i, st := range slices.Backward(steps) {
+		if tree.IsMerge(st.key) || slices.Contains(earlier, st.key) {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 func compareKeys(st step, name string) int {

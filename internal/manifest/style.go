@@ -30,6 +30,7 @@ type style struct {
 	// colon and comma are the separators with their spaces, and padding is the space inside braces.
 	colon, comma, padding string
 	trailingComma         bool
+	inBrackets            bool
 }
 
 var quotes = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle
@@ -101,7 +102,7 @@ func dashWidth(list *yaml.Node) int {
 
 // flowStyle returns the style for new text inside the innermost collection's brackets.
 func (s *splicer) flowStyle() style {
-	st := style{eol: s.eol, colon: ": ", comma: ", "}
+	st := style{eol: s.eol, colon: ": ", comma: ", ", inBrackets: true}
 	inner := s.ancestors[len(s.ancestors)-1]
 	examples := s.ancestors
 	if inner.Kind == yaml.SequenceNode {

@@ -67,7 +67,8 @@ func (o *Overlay) runFunctions(entries []string, built []Built) error {
 		for i, b := range built {
 			nodes[i] = b.Node
 		}
-		job := pipeline.Job{Config: pipeline.Compile(c.Spec), Documents: source.NodeDocuments(nodes), Edit: true}
+		compiled := pipeline.CompileAs(config.RecordName(c), c.Spec)
+		job := pipeline.Job{Config: compiled, Documents: source.NodeDocuments(nodes), Edit: true}
 		if err := pipeline.Run(job).Findings.Err(); err != nil {
 			return err
 		}

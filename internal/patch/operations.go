@@ -23,25 +23,15 @@ func operations(before, after *yaml.Node) []string {
 func operation(op, pointer string, value *yaml.Node) string {
 	n := tree.Map(tree.String("op"), tree.String(op), tree.String("path"), tree.String(pointer))
 	if value != nil {
-		n.Content = append(n.Content, tree.String("value"), unstyled(value))
+		n.Content = append(n.Content, tree.String("value"), tree.Unstyled(value))
 	}
 	return "- " + manifest.Flow(n)
-}
-
-// unstyled returns a copy of a value with nothing of how it was written.
-func unstyled(n *yaml.Node) *yaml.Node {
-	n = tree.Resolve(n)
-	plain := &yaml.Node{Kind: n.Kind, Tag: n.ShortTag(), Value: n.Value}
-	for _, child := range n.Content {
-		plain.Content = append(plain.Content, unstyled(child))
-	}
-	return plain
 }
 
 var null = &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagNull, Value: "null"}
 
 func below(pointer, key string) string {
-	return pointer + "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key)
+	return pointer + "/" + tree.EscapePointer(key)
 }
 
 // difference compares the values under key. Either may be nil.
@@ -110,10 +100,8 @@ func isPlacementList(key string) bool {
 
 // identify returns the test that an item is still at its index.
 func identify(pointer string, item *yaml.Node) string {
-	for _, keys := range [][]string{{"name"}, {"groupName"}, {"metadata", "name"}} {
-		if name := tree.Get(item, keys...); tree.Is(name, yaml.ScalarNode) {
-			return operation("test", pointer+"/"+strings.Join(keys, "/"), name)
-		}
+	if keys := tree.NameKeys(item); keys != nil {
+		return operation("test", pointer+"/"+strings.Join(keys, "/"), tree.Get(item, keys...))
 	}
 	// The whole item would make a long patch, and might hold a secret. Its shortest entry stands for it.
 	test := operation("test", pointer, item)

@@ -26,9 +26,13 @@ type Config struct {
 	catalog *catalog.Catalog
 }
 
-// Compile prepares a spec that package config has checked.
-func Compile(spec v1alpha1.Spec) *Config {
-	return &Config{engine.New(spec.Rules), spec, catalog.New(&validate.Checker{}, nil, spec.Kinds)}
+// Compile prepares a spec that package config has checked, and that has no name to record its edits under.
+func Compile(spec v1alpha1.Spec) *Config { return CompileAs("", spec) }
+
+// CompileAs is Compile for a spec with a name.
+func CompileAs(name string, spec v1alpha1.Spec) *Config {
+	rules := engine.New(spec.Rules, engine.Recording{On: spec.Record, Name: name})
+	return &Config{rules, spec, catalog.New(&validate.Checker{}, nil, spec.Kinds)}
 }
 
 // Spec returns the spec that the config was compiled from.
@@ -115,10 +119,8 @@ func Conclude[T any](job Job, pass Pass[T]) ([]T, Result) {
 	}
 	// After an error, some pods may not have been seen.
 	if !all.Findings.Failed() {
-		for i, rule := range job.Config.Engine.Rules {
-			if !pass.Applied[i] && !job.Partial {
-				all.Findings = append(all.Findings, rule.Unmatched())
-			}
+		if !job.Partial {
+			all.Findings = append(all.Findings, job.Config.Engine.Unmatched(pass.Applied)...)
 		}
 		if len(spec.Nodes) > 0 {
 			all.Findings = append(all.Findings, fit.Stranded(all.ToFit, spec.Nodes)...)

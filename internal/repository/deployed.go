@@ -12,9 +12,7 @@ import (
 // asDeployed turns the plan for a built resource, which nothing will carry out, into one that changes nothing.
 // What it would have changed is a warning.
 func (r run[T]) asDeployed(o *overlay.Overlay, plan engine.Plan, origin string) engine.Plan {
-	plan.Findings = slices.DeleteFunc(slices.Clone(plan.Findings), func(f finding.Finding) bool {
-		return slices.Contains(aboutAnEdit, f.Code)
-	})
+	plan = plan.WithoutEdits()
 	plan.Pods = slices.Clone(plan.Pods)
 	for i, p := range plan.Pods {
 		if len(p.Applied) > 0 && !p.After.Equivalent(p.Pod.Placement) {
@@ -24,7 +22,6 @@ func (r run[T]) asDeployed(o *overlay.Overlay, plan engine.Plan, origin string) 
 		p.After, p.Final = p.Pod.Placement, p.Pod
 		plan.Pods[i] = withoutLostChanges(p)
 	}
-	plan.Edits = nil
 	return plan
 }
 
@@ -42,11 +39,6 @@ func withoutLostChanges(p engine.PodPlan) engine.PodPlan {
 		p.Steps[i] = step
 	}
 	return p
-}
-
-// aboutAnEdit are the codes that would describe an edit which is not made.
-var aboutAnEdit = []finding.Code{
-	finding.OwnedResource, finding.TermsAbsorbed, finding.PerNodeNarrowed, finding.ReplacesDefaults,
 }
 
 // A deployment holds the plans for the build of the edited files.

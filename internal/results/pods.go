@@ -26,7 +26,11 @@ func Changed(_ *engine.Engine, plan engine.Plan) ([]finding.Finding, finding.Lis
 	// An edit may leave the placement as it is, such as one that quotes a value. It fails diff all the same.
 	if changed == nil {
 		for _, edit := range plan.Edits {
-			changed = append(changed, newChange(plan.Resource.Locate(edit.Path), "changes how this field is written"))
+			change := "changes how this field is written"
+			if edit.Path[0].Key == "metadata" {
+				change = "updates the record of its edits"
+			}
+			changed = append(changed, newChange(plan.Resource.Locate(edit.Path), change))
 		}
 	}
 	return seq.Unique(changed), nil

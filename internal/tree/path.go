@@ -118,6 +118,21 @@ func (p Path) String() string {
 	return b.String()
 }
 
+// EscapePointer returns a key as one step of a JSON pointer.
+func EscapePointer(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+}
+
+// NameKeys returns the way to the name of a list's item, or nil if it has none.
+func NameKeys(item *yaml.Node) []string {
+	for _, keys := range [][]string{{"name"}, {"groupName"}, {"metadata", "name"}} {
+		if Is(Get(item, keys...), yaml.ScalarNode) {
+			return keys
+		}
+	}
+	return nil
+}
+
 // A Problem is something wrong at one place in a tree.
 type Problem struct {
 	Path    Path
@@ -174,10 +189,10 @@ func Line(n *yaml.Node, path Path) int {
 	for ; len(path) > 0; path = path[:len(path)-1] {
 		parent, _ := Lookup(n, path[:len(path)-1])
 		step := path[len(path)-1]
-		if step.InList && step.Index < len(Items(parent)) {
+		if step.InList && step.Index < len(Items(parent)) && Items(parent)[step.Index].Line > 0 {
 			return Items(parent)[step.Index].Line
 		}
-		if at := lastIndex(Pairs(parent), step.Key); at >= 0 && !step.InList {
+		if at := lastIndex(Pairs(parent), step.Key); at >= 0 && !step.InList && Pairs(parent)[at].Line > 0 {
 			return Pairs(parent)[at].Line
 		}
 	}

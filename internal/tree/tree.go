@@ -198,6 +198,18 @@ func Expand(n *yaml.Node) *yaml.Node {
 	return n
 }
 
+// Unstyled returns a copy of a value, which may be nil, with nothing of how it was written.
+func Unstyled(n *yaml.Node) *yaml.Node {
+	if n == nil {
+		return nil
+	}
+	n = shallow(n)
+	for i, child := range n.Content {
+		n.Content[i] = Unstyled(child)
+	}
+	return &yaml.Node{Kind: n.Kind, Tag: n.ShortTag(), Value: n.Value, Content: n.Content}
+}
+
 // shallow copies one node, with its merge keys applied.
 func shallow(n *yaml.Node) *yaml.Node {
 	c := *Resolve(n)

@@ -138,14 +138,13 @@ func (p *Pod) DeleteField(f placement.Field, own placement.Placement) tree.Edit 
 	return tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node, Keep: p.Instance.Keep[f]}
 }
 
-// DeleteDerived returns the edits that take away what the API server would refuse once field f has changed.
-func (p *Pod) DeleteDerived(f placement.Field) []tree.Edit {
-	var edits []tree.Edit
+// Derived returns the paths of the values that the API server would refuse once field f has changed.
+func (p *Pod) Derived(f placement.Field) []tree.Path {
+	var paths []tree.Path
 	for _, key := range f.Derived() {
-		spec := p.Instance.Template().Spec
-		if old := p.at(spec.Key(key)); old != nil && slices.Equal(spec.Join(f.Path()...), p.Instance.Fields[f]) {
-			edits = append(edits, tree.Edit{Path: spec.Key(key), Old: old, Keep: p.Instance.Keep[f]})
+		if spec := p.Instance.Template().Spec; slices.Equal(spec.Join(f.Path()...), p.Instance.Fields[f]) {
+			paths = append(paths, spec.Key(key))
 		}
 	}
-	return edits
+	return paths
 }

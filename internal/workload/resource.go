@@ -109,6 +109,13 @@ func (r *Resource) Locate(path tree.Path) finding.Location {
 	return at
 }
 
+// With returns the resource as it is in another version of its tree.
+func (r *Resource) With(version *yaml.Node) *Resource {
+	other := *r
+	other.Node, other.metadata = version, tree.Get(version, "metadata")
+	return &other
+}
+
 // File returns the file that the resource was read from.
 func (r *Resource) File() *source.File { return r.document.File }
 

@@ -34,7 +34,7 @@ type Config struct {
 
 // Metadata is the part of a config that its hosts read.
 type Metadata struct {
-	// Any name.
+	// Any name. A record is kept under it.
 	Name string `json:"name,omitempty"`
 	// Annotations, such as config.kubernetes.io/function.
 	Annotations map[string]string `json:"annotations,omitempty"`
@@ -48,6 +48,8 @@ type Spec struct {
 	Strict bool `json:"strict,omitempty"`
 	// Also edits kinds outside the catalog, where a CRD shows that a write is safe.
 	Infer bool `json:"infer,omitempty"`
+	// Notes each edit in an annotation of its resource, under metadata.name, and first takes back those noted there before.
+	Record bool `json:"record,omitempty"`
 	// Warning codes to drop.
 	Ignore []finding.Code `json:"ignore,omitempty"`
 	// The rules, applied in order.
@@ -78,6 +80,8 @@ type Rule struct {
 	Exclude []Target `json:"exclude,omitempty"`
 	// A built-in set of rules, instead of changes.
 	Preset string `json:"preset,omitempty"`
+	// Takes back the recorded edits of every config, instead of changes.
+	Revert bool `json:"revert,omitempty"`
 
 	// Changes to the tolerations.
 	Tolerations Tolerations `json:"tolerations,omitzero"`
