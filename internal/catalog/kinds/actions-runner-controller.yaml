@@ -2,9 +2,12 @@
   kind: AutoscalingRunnerSet
   source: actions/actions-runner-controller, the CRD and resourcebuilder.go; actions/runner-container-hooks
   components:
-  - {name: runner, podSpec: spec.template.spec}
+  - name: runner
+    podSpec: spec.template.spec
+    also: &all [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
   - name: listener
     podSpec: spec.listenerTemplate.spec
+    also: *all
     defaults: {nodeSelector: {kubernetes.io/os: linux}}
   # The schema requires containers in a template, so one cannot be created for placement alone.
   - name: listener
@@ -21,7 +24,12 @@
   kind: RunnerDeployment
   source: actions/actions-runner-controller, the CRD and runner_controller.go; actions/runner-container-hooks
   components:
-  - {name: runner, root: spec.template, podFields: spec.template.spec}
+  - name: runner
+    root: spec.template
+    podFields: spec.template.spec
+    also: *all
+    replicas: spec.replicas
+    containers: [spec.template.spec]
   - name: workflow
     when: [spec.template.spec.containerMode=kubernetes]
     opaque: true

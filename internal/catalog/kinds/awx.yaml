@@ -1,4 +1,4 @@
-# Tolerations and selectors are YAML in strings. Affinities are ordinary mappings.
+# Tolerations, selectors and spread constraints are YAML in strings. Affinities are ordinary mappings.
 - group: awx.ansible.com
   kind: AWX
   source: ansible/awx-operator, the CRD and the templates and tasks of roles/installer
@@ -7,6 +7,9 @@
     tolerations: spec.tolerations
     nodeSelector: spec.node_selector
     nodeAffinity: spec.affinity.nodeAffinity
+    podAffinity: spec.affinity.podAffinity
+    podAntiAffinity: spec.affinity.podAntiAffinity
+    priorityClassName: spec.control_plane_priority_class
     text: &text {tolerations: {format: yaml}, nodeSelector: {format: yaml}}
   # An affinity of its own replaces the whole of spec.affinity.
   - &web
@@ -15,7 +18,13 @@
     tolerations: spec.web_tolerations
     nodeSelector: spec.web_node_selector
     nodeAffinity: spec.web_affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.node_selector}
+    podAffinity: spec.web_affinity.podAffinity
+    podAntiAffinity: spec.web_affinity.podAntiAffinity
+    replicas: spec.web_replicas
+    inherits: &exceptAffinity
+      tolerations: spec.tolerations
+      nodeSelector: spec.node_selector
+      priorityClassName: spec.control_plane_priority_class
     text: *text
   - <<: *web
     when: ["!spec.web_affinity", "!spec.affinity"]
@@ -23,6 +32,9 @@
       tolerations: spec.tolerations
       nodeSelector: spec.node_selector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.control_plane_priority_class
   - <<: *web
     when: ["!spec.web_affinity", spec.affinity]
     inherits: *shared
@@ -34,7 +46,10 @@
     tolerations: spec.task_tolerations
     nodeSelector: spec.task_node_selector
     nodeAffinity: spec.task_affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.node_selector}
+    podAffinity: spec.task_affinity.podAffinity
+    podAntiAffinity: spec.task_affinity.podAntiAffinity
+    replicas: spec.task_replicas
+    inherits: *exceptAffinity
     text: *text
   - <<: *task
     when: ["!spec.task_affinity", "!spec.affinity"]
@@ -49,6 +64,7 @@
     when: ["!spec.postgres_configuration_secret"]
     tolerations: spec.postgres_tolerations
     nodeSelector: spec.postgres_selector
+    priorityClassName: spec.postgres_priority_class
     text: *text
   - <<: *postgres
     when: [spec.postgres_configuration_secret, spec.postgres_tolerations]

@@ -4,23 +4,33 @@
   kind: CassandraDatacenter
   source: k8ssandra/cass-operator, the CRD, construct_podtemplatespec.go and construct_statefulset.go
   components:
-  - name: cassandra
-    when: ["!spec.podTemplateSpec.spec.nodeSelector"]
+  # The schema requires containers in a template, so one cannot be created for placement alone.
+  - &bare
+    name: cassandra
+    when: ["!spec.podTemplateSpec.spec"]
     tolerations: spec.tolerations
     nodeSelector: spec.nodeSelector
+    replicas: spec.size
+    podLabels: spec.podTemplateSpec.metadata.labels
+    containers: [spec]
+    hides: [podAntiAffinity]
     opaque: true
+    remedy: >-
+      Use a node selector, or edit nodeAffinityLabels by hand. For spread or priority, add spec.podTemplateSpec.spec
+      with an empty list of containers.
+  - &templated
+    <<: *bare
+    when: [spec.podTemplateSpec.spec, "!spec.podTemplateSpec.spec.nodeSelector"]
+    topologySpreadConstraints: spec.podTemplateSpec.spec.topologySpreadConstraints
+    podAffinity: spec.podTemplateSpec.spec.affinity.podAffinity
+    podAntiAffinity: spec.podTemplateSpec.spec.affinity.podAntiAffinity
+    priorityClassName: spec.podTemplateSpec.spec.priorityClassName
+    containers: [spec, "spec.podTemplateSpec.spec.containers[]"]
     remedy: Use a node selector, or edit nodeAffinityLabels by hand.
   # The template's selector counts only while spec.nodeSelector is empty.
-  - name: cassandra
+  - <<: *templated
     when: [spec.podTemplateSpec.spec.nodeSelector, "!spec.nodeSelector"]
-    tolerations: spec.tolerations
     nodeSelector: spec.podTemplateSpec.spec.nodeSelector
-    opaque: true
-    remedy: Use a node selector, or edit nodeAffinityLabels by hand.
-  - name: cassandra
+  - <<: *templated
     when: [spec.podTemplateSpec.spec.nodeSelector, spec.nodeSelector]
-    tolerations: spec.tolerations
-    nodeSelector: spec.nodeSelector
     inherits: {nodeSelector: spec.podTemplateSpec.spec.nodeSelector}
-    opaque: true
-    remedy: Use a node selector, or edit nodeAffinityLabels by hand.

@@ -6,10 +6,12 @@
   - name: ingress
     root: spec.acme.solvers[].http01.ingress
     podFields: spec.acme.solvers[].http01.ingress.podTemplate.spec
+    also: [podAffinity, podAntiAffinity, priorityClassName]
     always: {nodeSelector: {kubernetes.io/os: linux}}
   - name: gatewayHTTPRoute
     root: spec.acme.solvers[].http01.gatewayHTTPRoute
     podFields: spec.acme.solvers[].http01.gatewayHTTPRoute.podTemplate.spec
+    also: [podAffinity, podAntiAffinity, priorityClassName]
     always: {nodeSelector: {kubernetes.io/os: linux}}
 - group: cert-manager.io
   kind: ClusterIssuer
@@ -19,8 +21,10 @@
   - name: ingress
     root: spec.acme.solvers[].http01.ingress
     podFields: spec.acme.solvers[].http01.ingress.podTemplate.spec
+    also: [podAffinity, podAntiAffinity, priorityClassName]
     always: {nodeSelector: {kubernetes.io/os: linux}}
   - name: gatewayHTTPRoute
     root: spec.acme.solvers[].http01.gatewayHTTPRoute
     podFields: spec.acme.solvers[].http01.gatewayHTTPRoute.podTemplate.spec
+    also: [podAffinity, podAntiAffinity, priorityClassName]
     always: {nodeSelector: {kubernetes.io/os: linux}}

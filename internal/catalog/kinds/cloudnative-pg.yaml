@@ -3,17 +3,34 @@
   kind: Cluster
   source: cloudnative-pg/cloudnative-pg, the CRD and pkg/specs
   components:
-  - name: instances
+  - &instances
+    name: instances
+    when: [spec.affinity.podAntiAffinityType!=required]
     tolerations: spec.affinity.tolerations
     nodeSelector: spec.affinity.nodeSelector
     nodeAffinity: spec.affinity.nodeAffinity
+    topologySpreadConstraints: spec.topologySpreadConstraints
+    podAffinity: spec.affinity.additionalPodAffinity
+    podAntiAffinity: spec.affinity.additionalPodAntiAffinity
+    priorityClassName: spec.priorityClassName
+    replicas: spec.instances
+    podLabels: spec.inheritedMetadata.labels
+    containers: [spec]
+  - <<: *instances
+    when: [spec.affinity.podAntiAffinityType=required, spec.affinity.enablePodAntiAffinity=false]
+  - <<: *instances
+    when: [spec.affinity.podAntiAffinityType=required, spec.affinity.enablePodAntiAffinity!=false]
+    hides: [podAntiAffinity]
 
 # The schema requires containers in a template, so one cannot be created for placement alone.
 - group: postgresql.cnpg.io
   kind: Pooler
-  source: cloudnative-pg/cloudnative-pg, the CRD
+  source: cloudnative-pg/cloudnative-pg, the CRD and pkg/specs/pgbouncer
   components:
-  - {name: pgbouncer, podSpec: spec.template.spec}
+  - name: pgbouncer
+    podSpec: spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.instances
   - name: pgbouncer
     when: ["!spec.template.spec"]
     remedy: Add spec.template.spec with an empty list of containers.

@@ -4,7 +4,9 @@
   clusterScoped: true
   source: crossplane/crossplane, the CRD and the package runtime's Deployment builder
   components:
-  - {name: runtime, podSpec: spec.deploymentTemplate.spec.template.spec}
+  - name: runtime
+    podSpec: spec.deploymentTemplate.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
   - name: runtime
     when: ["!spec.deploymentTemplate.spec.template.spec"]
     remedy: Add spec.deploymentTemplate.spec with an empty selector and a template.spec whose containers are empty.

@@ -4,3 +4,7 @@
   components:
   - name: dragonfly
     podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.podMetadata.labels
+    containers: [spec]

@@ -11,6 +11,8 @@
     root: spec.oneAgent.classicFullStack
     tolerations: spec.oneAgent.classicFullStack.tolerations
     nodeSelector: spec.oneAgent.classicFullStack.nodeSelector
+    priorityClassName: spec.oneAgent.classicFullStack.priorityClassName
+    podLabels: spec.oneAgent.classicFullStack.labels
     always: &linux
       nodeAffinity:
         requiredDuringSchedulingIgnoredDuringExecution:
@@ -25,6 +27,8 @@
     root: spec.oneAgent.cloudNativeFullStack
     tolerations: spec.oneAgent.cloudNativeFullStack.tolerations
     nodeSelector: spec.oneAgent.cloudNativeFullStack.nodeSelector
+    priorityClassName: spec.oneAgent.cloudNativeFullStack.priorityClassName
+    podLabels: spec.oneAgent.cloudNativeFullStack.labels
     always: *linux
     opaque: true
   - &hostMonitoring
@@ -33,6 +37,8 @@
     root: spec.oneAgent.hostMonitoring
     tolerations: spec.oneAgent.hostMonitoring.tolerations
     nodeSelector: spec.oneAgent.hostMonitoring.nodeSelector
+    priorityClassName: spec.oneAgent.hostMonitoring.priorityClassName
+    podLabels: spec.oneAgent.hostMonitoring.labels
     always: *linux
     opaque: true
   - &activeGate
@@ -40,6 +46,12 @@
     when: [spec.activeGate.capabilities]
     tolerations: spec.activeGate.tolerations
     nodeSelector: spec.activeGate.nodeSelector
+    topologySpreadConstraints: spec.activeGate.topologySpreadConstraints
+    priorityClassName: spec.activeGate.priorityClassName
+    replicas: spec.activeGate.replicas
+    podLabels: spec.activeGate.labels
+    containers: [spec.activeGate]
+    hides: [topologySpreadConstraints]
     always: *linux
     opaque: true
   # Extensions start an ActiveGate even if it has no capabilities.
@@ -48,12 +60,22 @@
     when: ["!spec.activeGate.capabilities", spec.extensions]
     tolerations: spec.activeGate.tolerations
     nodeSelector: spec.activeGate.nodeSelector
+    topologySpreadConstraints: spec.activeGate.topologySpreadConstraints
+    priorityClassName: spec.activeGate.priorityClassName
+    replicas: spec.activeGate.replicas
+    podLabels: spec.activeGate.labels
+    containers: [spec.activeGate]
+    hides: [topologySpreadConstraints]
     always: *linux
     opaque: true
   - name: kubernetesMonitoring
     root: spec.kubernetesMonitoring
     tolerations: spec.kubernetesMonitoring.tolerations
     nodeSelector: spec.kubernetesMonitoring.nodeSelector
+    topologySpreadConstraints: spec.kubernetesMonitoring.topologySpreadConstraints
+    priorityClassName: spec.kubernetesMonitoring.priorityClassName
+    replicas: spec.kubernetesMonitoring.replicas
+    podLabels: spec.kubernetesMonitoring.labels
   # Where OneAgent runs, it collects the logs itself.
   - &logMonitoring
     name: logMonitoring
@@ -65,12 +87,15 @@
     - "!spec.oneAgent.hostMonitoring"
     tolerations: spec.templates.logMonitoring.tolerations
     nodeSelector: spec.templates.logMonitoring.nodeSelector
+    priorityClassName: spec.templates.logMonitoring.priorityClassName
+    podLabels: spec.templates.logMonitoring.labels
     always: *linux
   - name: kspmNodeConfigurationCollector
     perNode: true
     when: [spec.kspm]
     tolerations: spec.templates.kspmNodeConfigurationCollector.tolerations
     nodeSelector: spec.templates.kspmNodeConfigurationCollector.nodeSelector
+    priorityClassName: spec.templates.kspmNodeConfigurationCollector.priorityClassName
     nodeAffinity: spec.templates.kspmNodeConfigurationCollector.nodeAffinity
     defaults:
       nodeAffinity:
@@ -84,17 +109,28 @@
     name: extensionExecutionController
     when: [spec.extensions]
     tolerations: spec.templates.extensionExecutionController.tolerations
+    topologySpreadConstraints: spec.templates.extensionExecutionController.topologySpreadConstraints
+    podLabels: spec.templates.extensionExecutionController.labels
+    hides: [topologySpreadConstraints]
     always: *linux
   # Its selector needs operator 1.10.
   - name: otelCollector
     when: [spec.telemetryIngest]
     tolerations: spec.templates.otelCollector.tolerations
     nodeSelector: spec.templates.otelCollector.nodeSelector
+    topologySpreadConstraints: spec.templates.otelCollector.topologySpreadConstraints
+    replicas: spec.templates.otelCollector.replicas
+    podLabels: spec.templates.otelCollector.labels
+    hides: [topologySpreadConstraints]
     always: *linux
   - name: otelCollector
     when: ["!spec.telemetryIngest", spec.extensions.prometheus]
     tolerations: spec.templates.otelCollector.tolerations
     nodeSelector: spec.templates.otelCollector.nodeSelector
+    topologySpreadConstraints: spec.templates.otelCollector.topologySpreadConstraints
+    replicas: spec.templates.otelCollector.replicas
+    podLabels: spec.templates.otelCollector.labels
+    hides: [topologySpreadConstraints]
     always: *linux
   # Each database has its own pods, but they all share one list of tolerations.
   - name: sqlExtensionExecutor
@@ -104,6 +140,11 @@
     tolerations: spec.templates.sqlExtensionExecutor.tolerations
     nodeSelector: spec.extensions.databases[].nodeSelector
     nodeAffinity: spec.extensions.databases[].affinity.nodeAffinity
+    topologySpreadConstraints: spec.extensions.databases[].topologySpreadConstraints
+    podAffinity: spec.extensions.databases[].affinity.podAffinity
+    podAntiAffinity: spec.extensions.databases[].affinity.podAntiAffinity
+    replicas: spec.extensions.databases[].replicas
+    podLabels: spec.extensions.databases[].labels
   # The schema requires imageRef in this template, so it cannot be created for tolerations alone.
   - name: sqlExtensionExecutor
     nameFrom: spec.extensions.databases[].id
@@ -111,6 +152,11 @@
     when: ["!spec.templates.sqlExtensionExecutor"]
     nodeSelector: spec.extensions.databases[].nodeSelector
     nodeAffinity: spec.extensions.databases[].affinity.nodeAffinity
+    topologySpreadConstraints: spec.extensions.databases[].topologySpreadConstraints
+    podAffinity: spec.extensions.databases[].affinity.podAffinity
+    podAntiAffinity: spec.extensions.databases[].affinity.podAntiAffinity
+    replicas: spec.extensions.databases[].replicas
+    podLabels: spec.extensions.databases[].labels
     remedy: Add spec.templates.sqlExtensionExecutor with an imageRef.
 
 - group: dynatrace.com
@@ -131,16 +177,25 @@
     when: [spec.kspm]
     tolerations: spec.templates.kspmNodeConfigurationCollector.tolerations
     nodeSelector: spec.templates.kspmNodeConfigurationCollector.nodeSelector
+    priorityClassName: spec.templates.kspmNodeConfigurationCollector.priorityClassName
     opaque: true
   - *extensionExecutionController
   - &otelCollector
     name: otelCollector
     when: [spec.extensions]
     tolerations: spec.templates.otelCollector.tolerations
+    topologySpreadConstraints: spec.templates.otelCollector.topologySpreadConstraints
+    replicas: spec.templates.otelCollector.replicas
+    podLabels: spec.templates.otelCollector.labels
+    hides: [topologySpreadConstraints]
     always: *linux
   - name: otelCollector
     when: ["!spec.extensions", spec.telemetryIngest]
     tolerations: spec.templates.otelCollector.tolerations
+    topologySpreadConstraints: spec.templates.otelCollector.topologySpreadConstraints
+    replicas: spec.templates.otelCollector.replicas
+    podLabels: spec.templates.otelCollector.labels
+    hides: [topologySpreadConstraints]
     always: *linux
 
 - group: dynatrace.com
@@ -178,9 +233,17 @@
     when: [spec.routing.enabled]
     tolerations: spec.routing.tolerations
     nodeSelector: spec.routing.nodeSelector
+    topologySpreadConstraints: spec.routing.topologySpreadConstraints
+    replicas: spec.routing.replicas
+    podLabels: spec.routing.labels
+    hides: [topologySpreadConstraints]
     opaque: true
   - name: kubernetesMonitoring
     when: [spec.kubernetesMonitoring.enabled]
     tolerations: spec.kubernetesMonitoring.tolerations
     nodeSelector: spec.kubernetesMonitoring.nodeSelector
+    topologySpreadConstraints: spec.kubernetesMonitoring.topologySpreadConstraints
+    replicas: spec.kubernetesMonitoring.replicas
+    podLabels: spec.kubernetesMonitoring.labels
+    hides: [topologySpreadConstraints]
     opaque: true

@@ -8,15 +8,20 @@
     nameFrom: spec.nodeSets[].name
     when: ["!spec.nodeSets[].zoneAwareness"]
     podFields: spec.nodeSets[].podTemplate.spec
+    also: &all [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.nodeSets[].count
     replaces: &spread
     - path: spec.nodeSets[].podTemplate.spec.affinity
       what: the anti-affinity that spreads the pods over nodes
-  # Zone awareness adds a requirement of its own to the node affinity.
+  # Zone awareness adds a requirement of its own to the node affinity, and a DoNotSchedule constraint.
   - name: nodeSet
     nameFrom: spec.nodeSets[].name
     when: ["spec.nodeSets[].zoneAwareness"]
     podFields: spec.nodeSets[].podTemplate.spec
+    also: *all
+    replicas: spec.nodeSets[].count
     replaces: *spread
+    hides: [topologySpreadConstraints]
     opaque: true
 
 # An Agent or a Beat must have exactly one of these mappings, which picks its kind of workload.
@@ -24,43 +29,55 @@
   kind: Agent
   source: elastic/cloud-on-k8s, the CRD, agent/v1alpha1/validations.go and agent/pod.go
   components:
-  - {name: agent, perNode: true, root: spec.daemonSet, podFields: spec.daemonSet.podTemplate.spec}
-  - {name: agent, root: spec.deployment, podFields: spec.deployment.podTemplate.spec}
-  - {name: agent, root: spec.statefulSet, podFields: spec.statefulSet.podTemplate.spec}
+  - {name: agent, perNode: true, root: spec.daemonSet, podFields: spec.daemonSet.podTemplate.spec, also: *all}
+  - name: agent
+    root: spec.deployment
+    podFields: spec.deployment.podTemplate.spec
+    also: *all
+    replicas: spec.deployment.replicas
+  - name: agent
+    root: spec.statefulSet
+    podFields: spec.statefulSet.podTemplate.spec
+    also: *all
+    replicas: spec.statefulSet.replicas
 - group: beat.k8s.elastic.co
   kind: Beat
   source: elastic/cloud-on-k8s, the CRD and beat/common/pod.go
   components:
-  - {name: beat, perNode: true, root: spec.daemonSet, podFields: spec.daemonSet.podTemplate.spec}
-  - {name: beat, root: spec.deployment, podFields: spec.deployment.podTemplate.spec}
+  - {name: beat, perNode: true, root: spec.daemonSet, podFields: spec.daemonSet.podTemplate.spec, also: *all}
+  - name: beat
+    root: spec.deployment
+    podFields: spec.deployment.podTemplate.spec
+    also: *all
+    replicas: spec.deployment.replicas
 
 - group: kibana.k8s.elastic.co
   kind: Kibana
   versions: [v1, v1beta1]
   source: elastic/cloud-on-k8s, the CRD and kibana/pod.go
-  components: [{name: kibana, podFields: spec.podTemplate.spec}]
+  components: [{name: kibana, podFields: spec.podTemplate.spec, also: *all, replicas: spec.count}]
 - group: logstash.k8s.elastic.co
   kind: Logstash
   source: elastic/cloud-on-k8s, the CRD and logstash/pod.go
-  components: [{name: logstash, podFields: spec.podTemplate.spec}]
+  components: [{name: logstash, podFields: spec.podTemplate.spec, also: *all, replicas: spec.count}]
 - group: apm.k8s.elastic.co
   kind: ApmServer
   versions: [v1, v1beta1]
   source: elastic/cloud-on-k8s, the CRD and apmserver/pod.go
-  components: [{name: apmServer, podFields: spec.podTemplate.spec}]
+  components: [{name: apmServer, podFields: spec.podTemplate.spec, also: *all, replicas: spec.count}]
 - group: enterprisesearch.k8s.elastic.co
   kind: EnterpriseSearch
   source: elastic/cloud-on-k8s, the CRD and enterprisesearch/pod.go
-  components: [{name: enterpriseSearch, podFields: spec.podTemplate.spec}]
+  components: [{name: enterpriseSearch, podFields: spec.podTemplate.spec, also: *all, replicas: spec.count}]
 - group: maps.k8s.elastic.co
   kind: ElasticMapsServer
   source: elastic/cloud-on-k8s, the CRD and maps/pod.go
-  components: [{name: mapsServer, podFields: spec.podTemplate.spec}]
+  components: [{name: mapsServer, podFields: spec.podTemplate.spec, also: *all, replicas: spec.count}]
 - group: packageregistry.k8s.elastic.co
   kind: PackageRegistry
   source: elastic/cloud-on-k8s, the CRD and packageregistry/pod.go
-  components: [{name: packageRegistry, podFields: spec.podTemplate.spec}]
+  components: [{name: packageRegistry, podFields: spec.podTemplate.spec, also: *all, replicas: spec.count}]
 - group: autoops.k8s.elastic.co
   kind: AutoOpsAgentPolicy
   source: elastic/cloud-on-k8s, the CRD and autoops/expected.go
-  components: [{name: agent, podFields: spec.podTemplate.spec}]
+  components: [{name: agent, podFields: spec.podTemplate.spec, also: *all}]

@@ -11,11 +11,18 @@
     - spec.mergeType!=StrategicMerge
     - spec.mergeType!=JSONMerge
     podFields: spec.provider.kubernetes.envoyDeployment.pod
+    also: &all [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.provider.kubernetes.envoyDeployment.replicas
+    podLabels: spec.provider.kubernetes.envoyDeployment.pod.labels
+    containers: [spec.provider.kubernetes.envoyDeployment.container]
   - name: envoy
     perNode: true
     root: spec.provider.kubernetes.envoyDaemonSet
     when: [spec.provider.type=Kubernetes, spec.mergeType!=StrategicMerge, spec.mergeType!=JSONMerge]
     podFields: spec.provider.kubernetes.envoyDaemonSet.pod
+    also: *all
+    podLabels: spec.provider.kubernetes.envoyDaemonSet.pod.labels
+    containers: [spec.provider.kubernetes.envoyDaemonSet.container]
   # A provider must have a type, so one cannot be created for placement alone.
   - name: envoy
     when: ["!spec.provider", spec.mergeType!=StrategicMerge, spec.mergeType!=JSONMerge]
@@ -25,14 +32,21 @@
     root: spec.provider.kubernetes.envoyDeployment
     when: [spec.mergeType, spec.mergeType!=Replace, spec.provider.type=Kubernetes]
     podFields: spec.provider.kubernetes.envoyDeployment.pod
-    hides: [tolerations, nodeAffinity]
+    also: *all
+    replicas: spec.provider.kubernetes.envoyDeployment.replicas
+    podLabels: spec.provider.kubernetes.envoyDeployment.pod.labels
+    containers: [spec.provider.kubernetes.envoyDeployment.container]
+    hides: [tolerations, nodeAffinity, topologySpreadConstraints, priorityClassName]
     opaque: true
   - name: envoy
     perNode: true
     root: spec.provider.kubernetes.envoyDaemonSet
     when: [spec.mergeType, spec.mergeType!=Replace, spec.provider.type=Kubernetes]
     podFields: spec.provider.kubernetes.envoyDaemonSet.pod
-    hides: [tolerations, nodeAffinity]
+    also: *all
+    podLabels: spec.provider.kubernetes.envoyDaemonSet.pod.labels
+    containers: [spec.provider.kubernetes.envoyDaemonSet.container]
+    hides: [tolerations, nodeAffinity, topologySpreadConstraints, priorityClassName]
     opaque: true
   - name: envoy
     when:

@@ -3,4 +3,8 @@
   kind: Grafana
   source: grafana/grafana-operator, the CRD, typeoverrides.go, grafana_controller.go and deployment_reconciler.go
   components:
-  - {name: grafana, when: ["!spec.external"], podFields: spec.deployment.spec.template.spec}
+  - name: grafana
+    when: ["!spec.external"]
+    podFields: spec.deployment.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.deployment.spec.replicas

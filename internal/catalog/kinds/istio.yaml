@@ -11,7 +11,20 @@
     tolerations: spec.values.pilot.tolerations
     nodeSelector: spec.components.pilot.k8s.nodeSelector
     nodeAffinity: spec.components.pilot.k8s.affinity.nodeAffinity
-    inherits: {nodeSelector: spec.values.pilot.nodeSelector, nodeAffinity: spec.values.pilot.affinity.nodeAffinity}
+    <<: &pilotPods
+      topologySpreadConstraints: spec.values.pilot.topologySpreadConstraints
+      podAffinity: spec.components.pilot.k8s.affinity.podAffinity
+      podAntiAffinity: spec.components.pilot.k8s.affinity.podAntiAffinity
+      priorityClassName: spec.components.pilot.k8s.priorityClassName
+      replicas: spec.components.pilot.k8s.replicaCount
+      podLabels: spec.values.pilot.podLabels
+      containers: [spec.components.pilot.k8s]
+    inherits: &pilotValues
+      nodeSelector: spec.values.pilot.nodeSelector
+      nodeAffinity: spec.values.pilot.affinity.nodeAffinity
+      podAffinity: spec.values.pilot.affinity.podAffinity
+      podAntiAffinity: spec.values.pilot.affinity.podAntiAffinity
+      priorityClassName: spec.values.global.priorityClassName
     merges: [nodeSelector]
     always: {tolerations: [{key: cni.istio.io/not-ready, operator: Exists}]}
   - <<: *pilot
@@ -27,7 +40,8 @@
     tolerations: spec.components.pilot.k8s.tolerations
     nodeSelector: spec.components.pilot.k8s.nodeSelector
     nodeAffinity: spec.components.pilot.k8s.affinity.nodeAffinity
-    inherits: {nodeSelector: spec.values.pilot.nodeSelector, nodeAffinity: spec.values.pilot.affinity.nodeAffinity}
+    <<: *pilotPods
+    inherits: *pilotValues
     merges: [nodeSelector]
   - <<: *patchedPilot
     when:
@@ -42,11 +56,16 @@
     when: [spec.components.cni, spec.components.cni.enabled!=false]
     perNode: true
     podFields: spec.components.cni.k8s
+    also: &k8s [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.values.cni.podLabels
     inherits:
       tolerations: spec.values.cni.tolerations
       nodeAffinity: spec.values.cni.affinity.nodeAffinity
+      podAffinity: spec.values.cni.affinity.podAffinity
+      podAntiAffinity: spec.values.cni.affinity.podAntiAffinity
     defaults:
       tolerations: [{operator: Exists, effect: NoSchedule}, CriticalAddonsOnly, {operator: Exists, effect: NoExecute}]
+      priorityClassName: system-node-critical
     always: {nodeSelector: {kubernetes.io/os: linux}}
   - <<: *cni
     when: ["!spec.components.cni", spec.profile=ambient]
@@ -59,13 +78,18 @@
     when: [spec.components.ztunnel, spec.components.ztunnel.enabled!=false]
     perNode: true
     podFields: spec.components.ztunnel.k8s
+    also: *k8s
+    podLabels: spec.values.ztunnel.podLabels
     inherits:
       tolerations: spec.values.ztunnel.tolerations
       nodeSelector: spec.values.ztunnel.nodeSelector
       nodeAffinity: spec.values.ztunnel.affinity.nodeAffinity
+      podAffinity: spec.values.ztunnel.affinity.podAffinity
+      podAntiAffinity: spec.values.ztunnel.affinity.podAntiAffinity
     merges: [nodeSelector]
     defaults:
       tolerations: [{operator: Exists, effect: NoSchedule}, CriticalAddonsOnly, {operator: Exists, effect: NoExecute}]
+      priorityClassName: system-node-critical
     always: {nodeSelector: {kubernetes.io/os: linux}}
   - <<: *ztunnel
     when: ["!spec.components.ztunnel", spec.profile=ambient]
@@ -80,7 +104,11 @@
     - "!spec.values.global.arch"
     nameFrom: spec.components.ingressGateways[].name
     podFields: spec.components.ingressGateways[].k8s
-    inherits: {tolerations: spec.values.global.defaultTolerations}
+    also: *k8s
+    replicas: spec.components.ingressGateways[].k8s.replicaCount
+    inherits: &global
+      tolerations: spec.values.global.defaultTolerations
+      priorityClassName: spec.values.global.priorityClassName
   # The chart turns selectors and architectures in spec.values into an affinity, which one in k8s replaces.
   - &ingressGateway
     name: ingressGateway
@@ -90,7 +118,9 @@
     - spec.values.gateways.istio-ingressgateway.nodeSelector
     nameFrom: spec.components.ingressGateways[].name
     podFields: spec.components.ingressGateways[].k8s
-    inherits: {tolerations: spec.values.global.defaultTolerations}
+    also: *k8s
+    replicas: spec.components.ingressGateways[].k8s.replicaCount
+    inherits: *global
     hides: [nodeAffinity]
   - <<: *ingressGateway
     when:
@@ -109,7 +139,9 @@
     when: ["spec.components.ingressGateways[].enabled!=false", spec.values.gateways.istio-ingressgateway.tolerations]
     nameFrom: spec.components.ingressGateways[].name
     podFields: spec.components.ingressGateways[].k8s
-    inherits: {tolerations: spec.values.gateways.istio-ingressgateway.tolerations}
+    also: *k8s
+    replicas: spec.components.ingressGateways[].k8s.replicaCount
+    inherits: {<<: *global, tolerations: spec.values.gateways.istio-ingressgateway.tolerations}
     hides: [nodeAffinity]
   # A list of gateways would replace the profile's, so a gateway that is not listed is placed through spec.values.
   - &unlistedIngress
@@ -120,6 +152,7 @@
     inherits:
       tolerations: spec.values.global.defaultTolerations
       nodeSelector: spec.values.global.defaultNodeSelector
+      priorityClassName: spec.values.global.priorityClassName
     remedy: List the gateway in spec.components.ingressGateways.
   - <<: *unlistedIngress
     when:
@@ -139,7 +172,9 @@
     - "!spec.values.global.arch"
     nameFrom: spec.components.egressGateways[].name
     podFields: spec.components.egressGateways[].k8s
-    inherits: {tolerations: spec.values.global.defaultTolerations}
+    also: *k8s
+    replicas: spec.components.egressGateways[].k8s.replicaCount
+    inherits: *global
   - &egressGateway
     name: egressGateway
     when:
@@ -148,7 +183,9 @@
     - spec.values.gateways.istio-egressgateway.nodeSelector
     nameFrom: spec.components.egressGateways[].name
     podFields: spec.components.egressGateways[].k8s
-    inherits: {tolerations: spec.values.global.defaultTolerations}
+    also: *k8s
+    replicas: spec.components.egressGateways[].k8s.replicaCount
+    inherits: *global
     hides: [nodeAffinity]
   - <<: *egressGateway
     when:
@@ -167,7 +204,9 @@
     when: ["spec.components.egressGateways[].enabled!=false", spec.values.gateways.istio-egressgateway.tolerations]
     nameFrom: spec.components.egressGateways[].name
     podFields: spec.components.egressGateways[].k8s
-    inherits: {tolerations: spec.values.gateways.istio-egressgateway.tolerations}
+    also: *k8s
+    replicas: spec.components.egressGateways[].k8s.replicaCount
+    inherits: {<<: *global, tolerations: spec.values.gateways.istio-egressgateway.tolerations}
     hides: [nodeAffinity]
   - &unlistedEgress
     name: egressGateway
@@ -177,6 +216,7 @@
     inherits:
       tolerations: spec.values.global.defaultTolerations
       nodeSelector: spec.values.global.defaultNodeSelector
+      priorityClassName: spec.values.global.priorityClassName
     remedy: List the gateway in spec.components.egressGateways.
   - <<: *unlistedEgress
     when: ["!spec.components.egressGateways", "!spec.values.gateways.istio-egressgateway.enabled", spec.profile=demo]

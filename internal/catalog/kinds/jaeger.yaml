@@ -6,33 +6,56 @@
   source: jaegertracing/jaeger-operator, the CRD, pkg/strategy, pkg/deployment, pkg/cronjob, pkg/storage and pkg/util
   components:
   # It also stands for the storage jobs that have no mapping.
-  - {name: jaeger, tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+  - name: jaeger
+    tolerations: spec.tolerations
+    nodeAffinity: spec.affinity.nodeAffinity
+    podAffinity: spec.affinity.podAffinity
+    podAntiAffinity: spec.affinity.podAntiAffinity
 
   - name: allInOne
     root: spec.allInOne.affinity
     when: [spec.strategy!=production, spec.strategy!=streaming]
     tolerations: spec.allInOne.tolerations
     nodeAffinity: spec.allInOne.affinity.nodeAffinity
+    <<: &allInOne
+      podAffinity: spec.allInOne.affinity.podAffinity
+      podAntiAffinity: spec.allInOne.affinity.podAntiAffinity
+      priorityClassName: spec.allInOne.priorityClassName
+      podLabels: spec.allInOne.labels
+      containers: [spec.allInOne]
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: allInOne
     when: [spec.strategy!=production, spec.strategy!=streaming, "!spec.allInOne.affinity", spec.affinity]
     tolerations: spec.allInOne.tolerations
     nodeAffinity: spec.allInOne.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *allInOne
+    inherits: &shared
+      tolerations: spec.tolerations
+      nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
     merges: [tolerations]
     replaces: [{path: spec.allInOne.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: allInOne
     when: [spec.strategy!=production, spec.strategy!=streaming, "!spec.allInOne.affinity", "!spec.affinity"]
     tolerations: spec.allInOne.tolerations
     nodeAffinity: spec.allInOne.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *allInOne
+    inherits: *shared
     merges: [tolerations]
 
   - name: collector
     root: spec.collector.affinity
     when: [spec.strategy, spec.strategy!=allInOne, spec.strategy!=allinone, spec.strategy!=all-in-one]
     podFields: spec.collector
+    <<: &collector
+      podAffinity: spec.collector.affinity.podAffinity
+      podAntiAffinity: spec.collector.affinity.podAntiAffinity
+      priorityClassName: spec.collector.priorityClassName
+      replicas: spec.collector.replicas
+      podLabels: spec.collector.labels
+      containers: [spec.collector]
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: collector
@@ -46,7 +69,8 @@
     - "!spec.collector.nodeSelector"
     tolerations: spec.collector.tolerations
     nodeAffinity: spec.collector.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *collector
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.collector.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: collector
@@ -60,7 +84,8 @@
     - "!spec.collector.nodeSelector"
     tolerations: spec.collector.tolerations
     nodeAffinity: spec.collector.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *collector
+    inherits: *shared
     merges: [tolerations]
   - name: collector
     when:
@@ -71,7 +96,8 @@
     - "!spec.collector.affinity"
     - spec.collector.nodeSelector
     podFields: spec.collector
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *collector
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.collector.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
 
@@ -79,6 +105,13 @@
     root: spec.query.affinity
     when: [spec.strategy, spec.strategy!=allInOne, spec.strategy!=allinone, spec.strategy!=all-in-one]
     podFields: spec.query
+    <<: &query
+      podAffinity: spec.query.affinity.podAffinity
+      podAntiAffinity: spec.query.affinity.podAntiAffinity
+      priorityClassName: spec.query.priorityClassName
+      replicas: spec.query.replicas
+      podLabels: spec.query.labels
+      containers: [spec.query]
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: query
@@ -92,7 +125,8 @@
     - "!spec.query.nodeSelector"
     tolerations: spec.query.tolerations
     nodeAffinity: spec.query.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *query
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.query.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: query
@@ -106,7 +140,8 @@
     - "!spec.query.nodeSelector"
     tolerations: spec.query.tolerations
     nodeAffinity: spec.query.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *query
+    inherits: *shared
     merges: [tolerations]
   - name: query
     when:
@@ -117,7 +152,8 @@
     - "!spec.query.affinity"
     - spec.query.nodeSelector
     podFields: spec.query
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *query
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.query.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
 
@@ -125,25 +161,34 @@
     root: spec.ingester.affinity
     when: [spec.strategy=streaming]
     podFields: spec.ingester
+    <<: &ingester
+      podAffinity: spec.ingester.affinity.podAffinity
+      podAntiAffinity: spec.ingester.affinity.podAntiAffinity
+      replicas: spec.ingester.replicas
+      podLabels: spec.ingester.labels
+      containers: [spec.ingester]
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: ingester
     when: [spec.strategy=streaming, "!spec.ingester.affinity", spec.affinity, "!spec.ingester.nodeSelector"]
     tolerations: spec.ingester.tolerations
     nodeAffinity: spec.ingester.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *ingester
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.ingester.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: ingester
     when: [spec.strategy=streaming, "!spec.ingester.affinity", "!spec.affinity", "!spec.ingester.nodeSelector"]
     tolerations: spec.ingester.tolerations
     nodeAffinity: spec.ingester.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *ingester
+    inherits: *shared
     merges: [tolerations]
   - name: ingester
     when: [spec.strategy=streaming, "!spec.ingester.affinity", spec.ingester.nodeSelector]
     podFields: spec.ingester
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *ingester
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.ingester.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
 
@@ -153,6 +198,12 @@
     when: [spec.agent.strategy, spec.agent.strategy!=sidecar, spec.agent.strategy!=Sidecar]
     tolerations: spec.agent.tolerations
     nodeAffinity: spec.agent.affinity.nodeAffinity
+    <<: &agent
+      podAffinity: spec.agent.affinity.podAffinity
+      podAntiAffinity: spec.agent.affinity.podAntiAffinity
+      priorityClassName: spec.agent.priorityClassName
+      podLabels: spec.agent.labels
+      containers: [spec.agent]
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: agent
@@ -165,7 +216,8 @@
     - spec.affinity
     tolerations: spec.agent.tolerations
     nodeAffinity: spec.agent.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *agent
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.agent.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: agent
@@ -178,7 +230,8 @@
     - "!spec.affinity"
     tolerations: spec.agent.tolerations
     nodeAffinity: spec.agent.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *agent
+    inherits: *shared
     merges: [tolerations]
 
   - name: dependencies
@@ -186,6 +239,9 @@
     when: [spec.storage.dependencies, spec.storage.dependencies.enabled!=false]
     tolerations: spec.storage.dependencies.tolerations
     nodeAffinity: spec.storage.dependencies.affinity.nodeAffinity
+    <<: &dependencies
+      podAffinity: spec.storage.dependencies.affinity.podAffinity
+      podAntiAffinity: spec.storage.dependencies.affinity.podAntiAffinity
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: dependencies
@@ -196,7 +252,8 @@
     - spec.affinity
     tolerations: spec.storage.dependencies.tolerations
     nodeAffinity: spec.storage.dependencies.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *dependencies
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.storage.dependencies.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: dependencies
@@ -207,7 +264,8 @@
     - "!spec.affinity"
     tolerations: spec.storage.dependencies.tolerations
     nodeAffinity: spec.storage.dependencies.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *dependencies
+    inherits: *shared
     merges: [tolerations]
 
   - name: esIndexCleaner
@@ -215,6 +273,10 @@
     when: [spec.storage.esIndexCleaner, spec.storage.type=elasticsearch, spec.storage.esIndexCleaner.enabled!=false]
     tolerations: spec.storage.esIndexCleaner.tolerations
     nodeAffinity: spec.storage.esIndexCleaner.affinity.nodeAffinity
+    <<: &esIndexCleaner
+      podAffinity: spec.storage.esIndexCleaner.affinity.podAffinity
+      podAntiAffinity: spec.storage.esIndexCleaner.affinity.podAntiAffinity
+      priorityClassName: spec.storage.esIndexCleaner.priorityClassName
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: esIndexCleaner
@@ -226,7 +288,8 @@
     - spec.affinity
     tolerations: spec.storage.esIndexCleaner.tolerations
     nodeAffinity: spec.storage.esIndexCleaner.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *esIndexCleaner
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.storage.esIndexCleaner.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: esIndexCleaner
@@ -238,7 +301,8 @@
     - "!spec.affinity"
     tolerations: spec.storage.esIndexCleaner.tolerations
     nodeAffinity: spec.storage.esIndexCleaner.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *esIndexCleaner
+    inherits: *shared
     merges: [tolerations]
 
   - name: esRollover
@@ -246,6 +310,9 @@
     when: [spec.storage.esRollover, spec.storage.type=elasticsearch]
     tolerations: spec.storage.esRollover.tolerations
     nodeAffinity: spec.storage.esRollover.affinity.nodeAffinity
+    <<: &esRollover
+      podAffinity: spec.storage.esRollover.affinity.podAffinity
+      podAntiAffinity: spec.storage.esRollover.affinity.podAntiAffinity
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   - name: esRollover
@@ -256,7 +323,8 @@
     - spec.affinity
     tolerations: spec.storage.esRollover.tolerations
     nodeAffinity: spec.storage.esRollover.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *esRollover
+    inherits: *shared
     merges: [tolerations]
     replaces: [{path: spec.storage.esRollover.affinity, what: any pod affinity or anti-affinity in spec.affinity}]
   - name: esRollover
@@ -267,7 +335,8 @@
     - "!spec.affinity"
     tolerations: spec.storage.esRollover.tolerations
     nodeAffinity: spec.storage.esRollover.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations, nodeAffinity: spec.affinity.nodeAffinity}
+    <<: *esRollover
+    inherits: *shared
     merges: [tolerations]
 
   # This job takes the collector's tolerations, and ignores the shared affinity.
@@ -275,6 +344,8 @@
     when: [spec.storage.type=cassandra, spec.storage.cassandraCreateSchema.enabled!=false]
     tolerations: spec.collector.tolerations
     nodeAffinity: spec.storage.cassandraCreateSchema.affinity.nodeAffinity
+    podAffinity: spec.storage.cassandraCreateSchema.affinity.podAffinity
+    podAntiAffinity: spec.storage.cassandraCreateSchema.affinity.podAntiAffinity
     inherits: {tolerations: spec.tolerations}
     merges: [tolerations]
   # With no address for Elasticsearch or Kafka, the operator asks another operator for a cluster.

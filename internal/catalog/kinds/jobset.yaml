@@ -5,3 +5,4 @@
   - name: replicatedJob
     nameFrom: spec.replicatedJobs[].name
     podSpec: spec.replicatedJobs[].template.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
