@@ -35,6 +35,7 @@
     when: [spec.devicePlugin.enableDevicePlugin!=false]
     tolerations: spec.devicePlugin.devicePluginTolerations
     inherits: {nodeSelector: spec.selector}
+    defaults: &critical {priorityClassName: system-node-critical}
   # Whether it runs without the mapping depends on the operator's version, and creating one would decide that.
   - name: devicePlugin
     perNode: true
@@ -47,18 +48,21 @@
     when: [spec.devicePlugin.enableNodeLabeller!=false]
     tolerations: spec.devicePlugin.nodeLabellerTolerations
     inherits: {nodeSelector: spec.selector}
+    defaults: *critical
   - name: draDriver
     perNode: true
     when: [spec.draDriver.enable]
     tolerations: spec.draDriver.tolerations
     nodeSelector: spec.draDriver.selector
     inherits: {nodeSelector: spec.selector}
+    defaults: *critical
   - name: metricsExporter
     perNode: true
     when: [spec.metricsExporter.enable]
     tolerations: spec.metricsExporter.tolerations
     nodeSelector: spec.metricsExporter.selector
     inherits: {nodeSelector: spec.selector}
+    defaults: *critical
     always: {tolerations: ["amd-gpu-unhealthy:NoSchedule"]}
   - name: testRunner
     perNode: true
@@ -66,12 +70,14 @@
     tolerations: spec.testRunner.tolerations
     nodeSelector: spec.testRunner.selector
     inherits: {nodeSelector: spec.selector}
+    defaults: *critical
   - name: configManager
     perNode: true
     when: [spec.configManager.enable]
     tolerations: spec.configManager.configManagerTolerations
     nodeSelector: spec.configManager.selector
     inherits: {nodeSelector: spec.selector}
+    defaults: *critical
     always: {tolerations: ["amd-dcm=up:NoExecute"]}
   # Its pods are sent to the node under repair, and no field places them.
   - {name: remediationWorkflow, when: [spec.remediationWorkflow.enable], opaque: true}

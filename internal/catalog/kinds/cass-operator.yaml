@@ -7,7 +7,7 @@
   # The schema requires containers in a template, so one cannot be created for placement alone.
   - &bare
     name: cassandra
-    when: ["!spec.podTemplateSpec.spec"]
+    when: ["!spec.podTemplateSpec.spec", "!spec.allowMultipleNodesPerWorker"]
     tolerations: spec.tolerations
     nodeSelector: spec.nodeSelector
     replicas: spec.size
@@ -20,7 +20,7 @@
       with an empty list of containers.
   - &templated
     <<: *bare
-    when: [spec.podTemplateSpec.spec, "!spec.podTemplateSpec.spec.nodeSelector"]
+    when: [spec.podTemplateSpec.spec, "!spec.podTemplateSpec.spec.nodeSelector", "!spec.allowMultipleNodesPerWorker"]
     topologySpreadConstraints: spec.podTemplateSpec.spec.topologySpreadConstraints
     podAffinity: spec.podTemplateSpec.spec.affinity.podAffinity
     podAntiAffinity: spec.podTemplateSpec.spec.affinity.podAntiAffinity
@@ -28,9 +28,24 @@
     containers: [spec, "spec.podTemplateSpec.spec.containers[]"]
     remedy: Use a node selector, or edit nodeAffinityLabels by hand.
   # The template's selector counts only while spec.nodeSelector is empty.
-  - <<: *templated
-    when: [spec.podTemplateSpec.spec.nodeSelector, "!spec.nodeSelector"]
+  - &templateSelector
+    <<: *templated
+    when: [spec.podTemplateSpec.spec.nodeSelector, "!spec.nodeSelector", "!spec.allowMultipleNodesPerWorker"]
     nodeSelector: spec.podTemplateSpec.spec.nodeSelector
-  - <<: *templated
-    when: [spec.podTemplateSpec.spec.nodeSelector, spec.nodeSelector]
+  - &bothSelectors
+    <<: *templated
+    when: [spec.podTemplateSpec.spec.nodeSelector, spec.nodeSelector, "!spec.allowMultipleNodesPerWorker"]
     inherits: {nodeSelector: spec.podTemplateSpec.spec.nodeSelector}
+  # The same four, without the anti-affinity that gives each pod a node of its own.
+  - <<: *bare
+    when: ["!spec.podTemplateSpec.spec", spec.allowMultipleNodesPerWorker]
+    hides: []
+  - <<: *templated
+    when: [spec.podTemplateSpec.spec, "!spec.podTemplateSpec.spec.nodeSelector", spec.allowMultipleNodesPerWorker]
+    hides: []
+  - <<: *templateSelector
+    when: [spec.podTemplateSpec.spec.nodeSelector, "!spec.nodeSelector", spec.allowMultipleNodesPerWorker]
+    hides: []
+  - <<: *bothSelectors
+    when: [spec.podTemplateSpec.spec.nodeSelector, spec.nodeSelector, spec.allowMultipleNodesPerWorker]
+    hides: []
