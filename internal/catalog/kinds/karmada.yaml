@@ -13,10 +13,23 @@
     when: ["!spec.components.etcd.external"]
     tolerations: spec.components.etcd.local.tolerations
     nodeAffinity: spec.components.etcd.local.affinity.nodeAffinity
+    podAffinity: spec.components.etcd.local.affinity.podAffinity
+    podAntiAffinity: spec.components.etcd.local.affinity.podAntiAffinity
+    priorityClassName: spec.components.etcd.local.priorityClassName
+    replicas: spec.components.etcd.local.replicas
+    podLabels: spec.components.etcd.local.labels
+    defaults: {priorityClassName: system-node-critical}
   - name: karmadaAPIServer
     root: spec.components
     tolerations: spec.components.karmadaAPIServer.tolerations
     nodeAffinity: spec.components.karmadaAPIServer.affinity.nodeAffinity
+    podAffinity: spec.components.karmadaAPIServer.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaAPIServer.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaAPIServer.priorityClassName
+    replicas: spec.components.karmadaAPIServer.replicas
+    podLabels: spec.components.karmadaAPIServer.labels
+    defaults: {priorityClassName: system-node-critical}
+    hides: [podAntiAffinity]
     replaces:
     - path: spec.components.karmadaAPIServer.affinity
       what: the anti-affinity that keeps the replicas on separate nodes
@@ -24,6 +37,13 @@
     root: spec.components
     tolerations: spec.components.kubeControllerManager.tolerations
     nodeAffinity: spec.components.kubeControllerManager.affinity.nodeAffinity
+    podAffinity: spec.components.kubeControllerManager.affinity.podAffinity
+    podAntiAffinity: spec.components.kubeControllerManager.affinity.podAntiAffinity
+    priorityClassName: spec.components.kubeControllerManager.priorityClassName
+    replicas: spec.components.kubeControllerManager.replicas
+    podLabels: spec.components.kubeControllerManager.labels
+    defaults: {priorityClassName: system-node-critical}
+    hides: [podAntiAffinity]
     replaces:
     - path: spec.components.kubeControllerManager.affinity
       what: the anti-affinity that keeps the replicas on separate nodes
@@ -31,36 +51,73 @@
     root: spec.components
     tolerations: spec.components.karmadaAggregatedAPIServer.tolerations
     nodeAffinity: spec.components.karmadaAggregatedAPIServer.affinity.nodeAffinity
+    podAffinity: spec.components.karmadaAggregatedAPIServer.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaAggregatedAPIServer.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaAggregatedAPIServer.priorityClassName
+    replicas: spec.components.karmadaAggregatedAPIServer.replicas
+    podLabels: spec.components.karmadaAggregatedAPIServer.labels
+    defaults: {priorityClassName: system-node-critical}
   - name: karmadaControllerManager
     root: spec.components
     tolerations: spec.components.karmadaControllerManager.tolerations
     nodeAffinity: spec.components.karmadaControllerManager.affinity.nodeAffinity
-    defaults: {tolerations: [node-role.kubernetes.io/master]}
+    podAffinity: spec.components.karmadaControllerManager.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaControllerManager.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaControllerManager.priorityClassName
+    replicas: spec.components.karmadaControllerManager.replicas
+    podLabels: spec.components.karmadaControllerManager.labels
+    defaults: {tolerations: [node-role.kubernetes.io/master], priorityClassName: system-node-critical}
   - name: karmadaScheduler
     root: spec.components
     tolerations: spec.components.karmadaScheduler.tolerations
     nodeAffinity: spec.components.karmadaScheduler.affinity.nodeAffinity
-    defaults: {tolerations: [node-role.kubernetes.io/master]}
+    podAffinity: spec.components.karmadaScheduler.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaScheduler.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaScheduler.priorityClassName
+    replicas: spec.components.karmadaScheduler.replicas
+    podLabels: spec.components.karmadaScheduler.labels
+    defaults: {tolerations: [node-role.kubernetes.io/master], priorityClassName: system-node-critical}
   - name: karmadaWebhook
     root: spec.components
     tolerations: spec.components.karmadaWebhook.tolerations
     nodeAffinity: spec.components.karmadaWebhook.affinity.nodeAffinity
-    defaults: {tolerations: [node-role.kubernetes.io/master]}
+    podAffinity: spec.components.karmadaWebhook.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaWebhook.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaWebhook.priorityClassName
+    replicas: spec.components.karmadaWebhook.replicas
+    podLabels: spec.components.karmadaWebhook.labels
+    defaults: {tolerations: [node-role.kubernetes.io/master], priorityClassName: system-node-critical}
   - name: karmadaMetricsAdapter
     root: spec.components
     tolerations: spec.components.karmadaMetricsAdapter.tolerations
     nodeAffinity: spec.components.karmadaMetricsAdapter.affinity.nodeAffinity
-    defaults: {tolerations: [node-role.kubernetes.io/master]}
+    podAffinity: spec.components.karmadaMetricsAdapter.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaMetricsAdapter.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaMetricsAdapter.priorityClassName
+    replicas: spec.components.karmadaMetricsAdapter.replicas
+    podLabels: spec.components.karmadaMetricsAdapter.labels
+    defaults: {tolerations: [node-role.kubernetes.io/master], priorityClassName: system-node-critical}
   # The last two run only if their mapping is there.
   - name: karmadaDescheduler
     root: spec.components.karmadaDescheduler
     tolerations: spec.components.karmadaDescheduler.tolerations
     nodeAffinity: spec.components.karmadaDescheduler.affinity.nodeAffinity
-    defaults: {tolerations: [node-role.kubernetes.io/master]}
+    podAffinity: spec.components.karmadaDescheduler.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaDescheduler.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaDescheduler.priorityClassName
+    replicas: spec.components.karmadaDescheduler.replicas
+    podLabels: spec.components.karmadaDescheduler.labels
+    defaults: {tolerations: [node-role.kubernetes.io/master], priorityClassName: system-node-critical}
   - name: karmadaSearch
     root: spec.components.karmadaSearch
     tolerations: spec.components.karmadaSearch.tolerations
     nodeAffinity: spec.components.karmadaSearch.affinity.nodeAffinity
+    podAffinity: spec.components.karmadaSearch.affinity.podAffinity
+    podAntiAffinity: spec.components.karmadaSearch.affinity.podAntiAffinity
+    priorityClassName: spec.components.karmadaSearch.priorityClassName
+    replicas: spec.components.karmadaSearch.replicas
+    podLabels: spec.components.karmadaSearch.labels
+    defaults: {priorityClassName: system-node-critical}
 
 # These choose member clusters, not nodes.
 - {group: policy.karmada.io, kind: PropagationPolicy, source: "karmada-io/karmada, the CRD"}

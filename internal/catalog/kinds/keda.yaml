@@ -1,4 +1,6 @@
 - group: keda.sh
   kind: ScaledJob
   source: kedacore/keda, the CRD
-  components: [{podSpec: spec.jobTargetRef.template.spec}]
+  components:
+  - podSpec: spec.jobTargetRef.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]

@@ -7,51 +7,112 @@
   - name: predictor
     when: [spec.predictor.model]
     podSpec: spec.predictor
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.predictor.labels
+    containers: [spec.predictor.model]
     hides: [tolerations, nodeAffinity]
     opaque: true
   - name: predictor
     when: ["!spec.predictor.model", "!spec.predictor.containers"]
     podSpec: spec.predictor
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.predictor.labels
+    containers:
+    - spec.predictor.huggingface
+    - spec.predictor.lightgbm
+    - spec.predictor.onnx
+    - spec.predictor.paddle
+    - spec.predictor.pmml
+    - spec.predictor.pytorch
+    - spec.predictor.sklearn
+    - spec.predictor.tensorflow
+    - spec.predictor.triton
+    - spec.predictor.xgboost
     hides: [tolerations, nodeAffinity]
     opaque: true
-  - {name: predictor, when: ["!spec.predictor.model", spec.predictor.containers], podSpec: spec.predictor}
-  - {name: worker, podSpec: spec.predictor.workerSpec, hides: [tolerations, nodeAffinity], opaque: true}
-  - {name: transformer, podSpec: spec.transformer}
-  - {name: explainer, podSpec: spec.explainer}
+  - name: predictor
+    when: ["!spec.predictor.model", spec.predictor.containers]
+    podSpec: spec.predictor
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.predictor.labels
+  - name: worker
+    podSpec: spec.predictor.workerSpec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.predictor.labels
+    hides: [tolerations, nodeAffinity]
+    opaque: true
+  - name: transformer
+    podSpec: spec.transformer
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.transformer.labels
+  - name: explainer
+    podSpec: spec.explainer
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.explainer.labels
+    containers: [spec.explainer.art]
+  # A canary is laid over the stable predictor.
   - name: canary
     when: ["spec.canary[].predictor.model"]
     podSpec: spec.canary[].predictor
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.canary[].predictor.labels
+    containers: ["spec.canary[].predictor.model"]
+    inherits: &stable
+      topologySpreadConstraints: spec.predictor.topologySpreadConstraints
+      priorityClassName: spec.predictor.priorityClassName
     hides: [tolerations, nodeAffinity]
     opaque: true
   - name: canary
     when: ["!spec.canary[].predictor.model", "!spec.canary[].predictor.containers"]
     podSpec: spec.canary[].predictor
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.canary[].predictor.labels
+    containers:
+    - spec.canary[].predictor.huggingface
+    - spec.canary[].predictor.lightgbm
+    - spec.canary[].predictor.onnx
+    - spec.canary[].predictor.paddle
+    - spec.canary[].predictor.pmml
+    - spec.canary[].predictor.pytorch
+    - spec.canary[].predictor.sklearn
+    - spec.canary[].predictor.tensorflow
+    - spec.canary[].predictor.triton
+    - spec.canary[].predictor.xgboost
+    inherits: *stable
     hides: [tolerations, nodeAffinity]
     opaque: true
   - name: canary
     when: ["!spec.canary[].predictor.model", "spec.canary[].predictor.containers"]
     podSpec: spec.canary[].predictor
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.canary[].predictor.labels
+    inherits: *stable
   - name: canaryWorker
     podSpec: spec.canary[].predictor.workerSpec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.canary[].predictor.labels
+    inherits:
+      topologySpreadConstraints: spec.predictor.workerSpec.topologySpreadConstraints
+      priorityClassName: spec.predictor.workerSpec.priorityClassName
     hides: [tolerations, nodeAffinity]
     opaque: true
 - group: serving.kserve.io
   kind: ServingRuntime
   source: kserve/kserve, the CRD
   components:
-  - {name: predictor, podFields: spec}
-  - {name: worker, podSpec: spec.workerSpec}
+  - {name: predictor, podFields: spec, also: [podAffinity, podAntiAffinity], podLabels: spec.labels}
+  - {name: worker, podSpec: spec.workerSpec, also: [podAffinity, podAntiAffinity], podLabels: spec.workerSpec.labels}
 - group: serving.kserve.io
   kind: ClusterServingRuntime
   clusterScoped: true
   source: kserve/kserve, the CRD
   components:
-  - {name: predictor, podFields: spec}
-  - {name: worker, podSpec: spec.workerSpec}
+  - {name: predictor, podFields: spec, also: [podAffinity, podAntiAffinity], podLabels: spec.labels}
+  - {name: worker, podSpec: spec.workerSpec, also: [podAffinity, podAntiAffinity], podLabels: spec.workerSpec.labels}
 - group: serving.kserve.io
   kind: InferenceGraph
   source: kserve/kserve, the CRD
-  components: [{name: router, podFields: spec}]
+  components: [{name: router, podFields: spec, also: [podAffinity, podAntiAffinity], containers: [spec]}]
 
 # Each pod spec is laid over those of LLMInferenceServiceConfigs. A worker switches multi-node serving on,
 # and a tokenizer template with no containers is not guarded against erasing the config's: neither is created.
@@ -59,23 +120,46 @@
   kind: LLMInferenceService
   source: kserve/kserve, the CRD and pkg/controller/v1alpha2/llmisvc/config_merge.go
   components:
-  - {name: main, podFields: spec.template, hides: [tolerations, nodeAffinity], opaque: true}
-  - {name: worker, podSpec: spec.worker, hides: [tolerations, nodeAffinity], opaque: true}
+  - name: main
+    podFields: spec.template
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
+  - name: worker
+    podSpec: spec.worker
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
   - name: prefill
     root: spec.prefill
     podFields: spec.prefill.template
-    hides: [tolerations, nodeAffinity]
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.prefill.replicas
+    podLabels: spec.prefill.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
     opaque: true
-  - {name: prefillWorker, podSpec: spec.prefill.worker, hides: [tolerations, nodeAffinity], opaque: true}
+  - name: prefillWorker
+    podSpec: spec.prefill.worker
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.prefill.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
   - name: scheduler
     root: spec.router.scheduler
     when: ["!spec.router.scheduler.pool.ref"]
     podFields: spec.router.scheduler.template
-    hides: [tolerations, nodeAffinity]
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.router.scheduler.replicas
+    podLabels: spec.router.scheduler.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
     opaque: true
   - name: tokenizer
     podSpec: spec.router.scheduler.tokenizer.template
-    hides: [tolerations, nodeAffinity]
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    hides: [tolerations, nodeAffinity, priorityClassName]
     opaque: true
   - name: tokenizer
     root: spec.router.scheduler.tokenizer
@@ -86,12 +170,41 @@
   kind: LLMInferenceServiceConfig
   source: kserve/kserve, the CRD
   components:
-  - {name: main, podSpec: spec.template, hides: [tolerations, nodeAffinity], opaque: true}
-  - {name: worker, podSpec: spec.worker, hides: [tolerations, nodeAffinity], opaque: true}
-  - {name: prefill, podSpec: spec.prefill.template, hides: [tolerations, nodeAffinity], opaque: true}
-  - {name: prefillWorker, podSpec: spec.prefill.worker, hides: [tolerations, nodeAffinity], opaque: true}
-  - {name: scheduler, podSpec: spec.router.scheduler.template, hides: [tolerations, nodeAffinity], opaque: true}
+  - name: main
+    podSpec: spec.template
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
+  - name: worker
+    podSpec: spec.worker
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
+  - name: prefill
+    podSpec: spec.prefill.template
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.prefill.replicas
+    podLabels: spec.prefill.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
+  - name: prefillWorker
+    podSpec: spec.prefill.worker
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.prefill.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
+  - name: scheduler
+    podSpec: spec.router.scheduler.template
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.router.scheduler.replicas
+    podLabels: spec.router.scheduler.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
+    opaque: true
   - name: tokenizer
     podSpec: spec.router.scheduler.tokenizer.template
-    hides: [tolerations, nodeAffinity]
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    hides: [tolerations, nodeAffinity, priorityClassName]
     opaque: true

@@ -5,6 +5,7 @@
   - name: replicatedJob
     nameFrom: spec.template.spec.replicatedJobs[].name
     podSpec: spec.template.spec.replicatedJobs[].template.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
 - group: trainer.kubeflow.org
   kind: ClusterTrainingRuntime
   clusterScoped: true
@@ -13,6 +14,7 @@
   - name: replicatedJob
     nameFrom: spec.template.spec.replicatedJobs[].name
     podSpec: spec.template.spec.replicatedJobs[].template.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
 
 # Only the runtime knows the names of its jobs, so no patch can be created. The runtime component stands
 # for the jobs that no patch names.
@@ -26,6 +28,7 @@
   - name: replicatedJob
     nameFrom: spec.runtimePatches[].trainingRuntimeSpec.template.spec.replicatedJobs[].name
     podFields: spec.runtimePatches[].trainingRuntimeSpec.template.spec.replicatedJobs[].template.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
     hides: [tolerations, nodeAffinity]
     opaque: true
 - group: trainer.kubeflow.org
@@ -38,6 +41,7 @@
   - name: replicatedJob
     nameFrom: spec.trainJobTemplate.spec.runtimePatches[].trainingRuntimeSpec.template.spec.replicatedJobs[].name
     podFields: spec.trainJobTemplate.spec.runtimePatches[].trainingRuntimeSpec.template.spec.replicatedJobs[].template.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
     hides: [tolerations, nodeAffinity]
     opaque: true
 
@@ -45,25 +49,47 @@
   kind: PyTorchJob
   source: kubeflow/trainer v1.9.3, the CRD
   components:
-  - {name: replica, nameFrom: "spec.pytorchReplicaSpecs.*", podSpec: "spec.pytorchReplicaSpecs.*.template.spec"}
+  - name: replica
+    nameFrom: spec.pytorchReplicaSpecs.*
+    podSpec: spec.pytorchReplicaSpecs.*.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
 - group: kubeflow.org
   kind: TFJob
   source: kubeflow/trainer v1.9.3, the CRD
-  components: [{name: replica, nameFrom: "spec.tfReplicaSpecs.*", podSpec: "spec.tfReplicaSpecs.*.template.spec"}]
+  components:
+  - name: replica
+    nameFrom: spec.tfReplicaSpecs.*
+    podSpec: spec.tfReplicaSpecs.*.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
 - group: kubeflow.org
   kind: MPIJob
   source: kubeflow/trainer v1.9.3, the CRD
-  components: [{name: replica, nameFrom: "spec.mpiReplicaSpecs.*", podSpec: "spec.mpiReplicaSpecs.*.template.spec"}]
+  components:
+  - name: replica
+    nameFrom: spec.mpiReplicaSpecs.*
+    podSpec: spec.mpiReplicaSpecs.*.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
 - group: kubeflow.org
   kind: XGBoostJob
   source: kubeflow/trainer v1.9.3, the CRD
-  components: [{name: replica, nameFrom: "spec.xgbReplicaSpecs.*", podSpec: "spec.xgbReplicaSpecs.*.template.spec"}]
+  components:
+  - name: replica
+    nameFrom: spec.xgbReplicaSpecs.*
+    podSpec: spec.xgbReplicaSpecs.*.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
 - group: kubeflow.org
   kind: PaddleJob
   source: kubeflow/trainer v1.9.3, the CRD
   components:
-  - {name: replica, nameFrom: "spec.paddleReplicaSpecs.*", podSpec: "spec.paddleReplicaSpecs.*.template.spec"}
+  - name: replica
+    nameFrom: spec.paddleReplicaSpecs.*
+    podSpec: spec.paddleReplicaSpecs.*.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
 - group: kubeflow.org
   kind: JAXJob
   source: kubeflow/trainer v1.9.3, the CRD
-  components: [{name: replica, nameFrom: "spec.jaxReplicaSpecs.*", podSpec: "spec.jaxReplicaSpecs.*.template.spec"}]
+  components:
+  - name: replica
+    nameFrom: spec.jaxReplicaSpecs.*
+    podSpec: spec.jaxReplicaSpecs.*.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]

@@ -2,19 +2,33 @@
 - group: kubevirt.io
   kind: VirtualMachine
   source: kubevirt/kubevirt, api/core/v1/types.go
-  components: [{podSpec: spec.template.spec, opaque: true}]
+  components:
+  - podSpec: spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    opaque: true
 - group: kubevirt.io
   kind: VirtualMachineInstance
   source: kubevirt/kubevirt, api/core/v1/types.go
-  components: [{podSpec: spec, opaque: true}]
+  components:
+  - podSpec: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: metadata.labels
+    opaque: true
 - group: kubevirt.io
   kind: VirtualMachineInstanceReplicaSet
   source: kubevirt/kubevirt, api/core/v1/types.go
-  components: [{podSpec: spec.template.spec, opaque: true}]
+  components:
+  - podSpec: spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    opaque: true
 - group: pool.kubevirt.io
   kind: VirtualMachinePool
   source: kubevirt/kubevirt, the types in api/pool
-  components: [{podSpec: spec.virtualMachineTemplate.spec.template.spec, opaque: true}]
+  components:
+  - podSpec: spec.virtualMachineTemplate.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    opaque: true
 
 - group: kubevirt.io
   kind: KubeVirt
@@ -22,6 +36,8 @@
   components:
   - name: infra
     podFields: spec.infra.nodePlacement
+    also: [podAffinity, podAntiAffinity]
+    replicas: spec.infra.replicas
     defaultsUntil: spec.infra.nodePlacement
     defaults:
       tolerations: ["node-role.kubernetes.io/control-plane:NoSchedule", "node-role.kubernetes.io/master:NoSchedule"]
@@ -39,6 +55,7 @@
   - name: workloads
     perNode: true
     podFields: spec.workloads.nodePlacement
+    also: [podAffinity, podAntiAffinity]
     always:
       tolerations: [CriticalAddonsOnly]
       nodeSelector: {kubernetes.io/os: linux}
@@ -53,6 +70,7 @@
   - name: infra
     when: ["!spec.deployment.nodePlacements.infra"]
     podFields: spec.deployment.nodePlacements.infra
+    also: [podAffinity, podAntiAffinity]
     hides: [nodeAffinity]
     replaces:
     - path: spec.deployment.nodePlacements.infra
@@ -61,10 +79,12 @@
   - name: infra
     when: [spec.deployment.nodePlacements.infra]
     podFields: spec.deployment.nodePlacements.infra
+    also: [podAffinity, podAntiAffinity]
     opaque: true
   - name: workloads
     perNode: true
     podFields: spec.deployment.nodePlacements.workload
+    also: [podAffinity, podAntiAffinity]
     hides: [tolerations, nodeSelector, nodeAffinity]
     opaque: true
   - {name: vmConsoleProxy, when: [spec.deployment.deployVmConsoleProxy], opaque: true}
@@ -78,6 +98,7 @@
   - name: infra
     when: ["!spec.infra.nodePlacement"]
     podFields: spec.infra.nodePlacement
+    also: [podAffinity, podAntiAffinity]
     hides: [nodeAffinity]
     replaces:
     - path: spec.infra.nodePlacement
@@ -86,10 +107,12 @@
   - name: infra
     when: [spec.infra.nodePlacement]
     podFields: spec.infra.nodePlacement
+    also: [podAffinity, podAntiAffinity]
     opaque: true
   - name: workloads
     perNode: true
     podFields: spec.workloads.nodePlacement
+    also: [podAffinity, podAntiAffinity]
     hides: [tolerations, nodeSelector, nodeAffinity]
     opaque: true
   - {name: vmConsoleProxy, when: [spec.deployVmConsoleProxy], opaque: true}
@@ -102,6 +125,7 @@
   # The defaults are those of 0.98.2 and later.
   - name: infra
     podFields: spec.placementConfiguration.infra
+    also: [podAffinity, podAntiAffinity]
     defaultsUntil: spec.placementConfiguration.infra
     defaults:
       nodeAffinity:
@@ -114,6 +138,7 @@
   - name: workloads
     perNode: true
     podFields: spec.placementConfiguration.workloads
+    also: [podAffinity, podAntiAffinity]
     defaultsUntil: spec.placementConfiguration.workloads
     defaults:
       tolerations: ["node.kubernetes.io/unschedulable:NoSchedule"]
@@ -127,28 +152,37 @@
   clusterScoped: true
   source: kubevirt/hyperconverged-cluster-operator, the CRD
   components:
-  - {name: infra, podFields: spec.infra}
-  - {name: workload, podFields: spec.workload}
+  - name: infra
+    podFields: spec.infra
+    also: [podAffinity, podAntiAffinity]
+    priorityClassName: spec.priorityClass
+    defaults: {priorityClassName: kubevirt-cluster-critical}
+  - {name: workload, podFields: spec.workload, also: [podAffinity, podAntiAffinity]}
 
 - group: aaq.kubevirt.io
   kind: AAQ
   clusterScoped: true
   source: kubevirt/hyperconverged-cluster-operator, the CRD
   components:
-  - {name: infra, podFields: spec.infra}
+  - name: infra
+    podFields: spec.infra
+    also: [podAffinity, podAntiAffinity]
+    priorityClassName: spec.priorityClass
+    defaults: {priorityClassName: kubevirt-cluster-critical}
   - {name: workload, podFields: spec.workload}
 
 - group: migrations.kubevirt.io
   kind: MigController
   source: kubevirt/hyperconverged-cluster-operator, the CRD
-  components: [{name: infra, podFields: spec.infra}]
+  components:
+  - {name: infra, podFields: spec.infra, also: [podAffinity, podAntiAffinity], priorityClassName: spec.priorityClass}
 
 - group: hostpathprovisioner.kubevirt.io
   kind: HostPathProvisioner
   clusterScoped: true
   source: kubevirt/hostpath-provisioner-operator, daemonset.go and storagepool.go
   components:
-  - {name: workload, perNode: true, podFields: spec.workload}
+  - {name: workload, perNode: true, podFields: spec.workload, also: [podAffinity, podAntiAffinity]}
   # A pool with a claim has a pod that mounts it on each of the workload's nodes. That pod has no tolerations.
   - name: storagePool
     nameFrom: spec.storagePools[].name
@@ -161,7 +195,12 @@
   source: kubevirt/hyperconverged-cluster-operator, the CRD; kubevirt/ssp-operator, internal/operands
   components:
   # Creating templateValidator would bring in the schema's default for its replicas.
-  - {name: templateValidator, root: spec.templateValidator, when: [spec.templateValidator], podFields: spec.templateValidator.placement}
+  - name: templateValidator
+    root: spec.templateValidator
+    when: [spec.templateValidator]
+    podFields: spec.templateValidator.placement
+    also: [podAffinity, podAntiAffinity]
+    replicas: spec.templateValidator.replicas
   - name: templateValidator
     when: ["!spec.templateValidator"]
     opaque: true

@@ -8,5 +8,6 @@
     perNode: true
     root: spec
     tolerations: spec.tolerations
+    priorityClassName: spec.priorityClassName
     defaults: {tolerations: [{key: node.kubernetes.io/disk-pressure, operator: Exists, effect: NoSchedule}]}
     remedy: The helper pod runs on its volume's node. Choose the nodes with nodePathMap in config.json.

@@ -9,6 +9,7 @@
     perNode: true
     tolerations: taint-toleration
     nodeSelector: system-managed-components-node-selector
+    priorityClassName: priority-class
     text:
       tolerations: {format: taints, separator: ";"}
       nodeSelector: {format: labels, separator: ";", assign: ":"}

@@ -7,6 +7,7 @@
     perNode: true
     tolerations: spec.operand.workerTolerations
     nodeSelector: spec.operand.workerNodeSelector
+    priorityClassName: spec.operand.workerPriorityClassName
     always:
       tolerations: [{operator: Exists, effect: NoSchedule}]
       nodeAffinity:

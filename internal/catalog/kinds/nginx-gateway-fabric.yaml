@@ -10,13 +10,16 @@
     when: ['metadata.labels["app.kubernetes.io/name"]=nginx-gateway']
     root: spec.kubernetes.deployment
     podFields: spec.kubernetes.deployment.pod
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    replicas: spec.kubernetes.deployment.replicas
+    containers: [spec.kubernetes.deployment.container]
   - <<: *deployment
     when: ['metadata.labels["app.kubernetes.io/name"]=nginx-gateway-fabric']
   - <<: *deployment
     when:
     - 'metadata.labels["app.kubernetes.io/name"]!=nginx-gateway'
     - 'metadata.labels["app.kubernetes.io/name"]!=nginx-gateway-fabric'
-    hides: [tolerations, nodeAffinity]
+    hides: [tolerations, nodeAffinity, topologySpreadConstraints]
     opaque: true
   - &daemonSet
     name: nginx
@@ -24,13 +27,15 @@
     perNode: true
     root: spec.kubernetes.daemonSet
     podFields: spec.kubernetes.daemonSet.pod
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    containers: [spec.kubernetes.daemonSet.container]
   - <<: *daemonSet
     when: ['metadata.labels["app.kubernetes.io/name"]=nginx-gateway-fabric']
   - <<: *daemonSet
     when:
     - 'metadata.labels["app.kubernetes.io/name"]!=nginx-gateway'
     - 'metadata.labels["app.kubernetes.io/name"]!=nginx-gateway-fabric'
-    hides: [tolerations, nodeAffinity]
+    hides: [tolerations, nodeAffinity, topologySpreadConstraints]
     opaque: true
   # Creating a deployment would turn the class's DaemonSet into a Deployment.
   - name: nginx

@@ -6,6 +6,7 @@
   - name: handler
     perNode: true
     podFields: spec
+    also: [podAffinity, podAntiAffinity]
     defaults:
       tolerations: [{operator: Exists}]
       nodeSelector: {kubernetes.io/os: linux}
@@ -13,6 +14,9 @@
     tolerations: spec.infraTolerations
     nodeSelector: spec.infraNodeSelector
     nodeAffinity: spec.infraAffinity.nodeAffinity
+    podAffinity: spec.infraAffinity.podAffinity
+    podAntiAffinity: spec.infraAffinity.podAntiAffinity
+    hides: [topologySpreadConstraints]
     defaults:
       tolerations: ["node-role.kubernetes.io/master:NoSchedule", "node-role.kubernetes.io/control-plane:NoSchedule"]
       nodeSelector: {kubernetes.io/os: linux}

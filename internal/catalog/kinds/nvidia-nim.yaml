@@ -2,9 +2,17 @@
   kind: NIMService
   source: NVIDIA/k8s-nim-operator, the CRD, nimservice_types.go and the templates in manifests
   components:
-  - {name: nim, when: ["!spec.multiNode"], podFields: spec}
+  - name: nim
+    when: ["!spec.multiNode"]
+    podFields: spec
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.labels
+    containers: [spec]
   - name: nim
     when: [spec.multiNode]
     tolerations: spec.tolerations
     nodeSelector: spec.nodeSelector
+    priorityClassName: spec.priorityClassName
+    containers: [spec]
     remedy: The operator ignores spec.affinity under spec.multiNode. Use a selector.

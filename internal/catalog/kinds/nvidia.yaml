@@ -41,14 +41,24 @@
   - name: daemonsets
     perNode: true
     tolerations: spec.daemonsets.tolerations
-    defaults: {tolerations: ["nvidia.com/gpu:NoSchedule"]}
+    priorityClassName: spec.daemonsets.priorityClassName
+    podLabels: spec.daemonsets.labels
+    defaults: {tolerations: ["nvidia.com/gpu:NoSchedule"], priorityClassName: system-node-critical}
     opaque: true
 
+# The priority class reaches only the DRA driver. The other pods keep system-node-critical.
 - group: nvidia.com
   kind: GPUCluster
   clusterScoped: true
   source: NVIDIA/gpu-operator, the CRD and the templates in manifests
-  components: [{name: daemonsets, perNode: true, tolerations: spec.daemonsets.tolerations, opaque: true}]
+  components:
+  - name: daemonsets
+    perNode: true
+    tolerations: spec.daemonsets.tolerations
+    priorityClassName: spec.daemonsets.priorityClassName
+    podLabels: spec.daemonsets.labels
+    defaults: {priorityClassName: system-node-critical}
+    opaque: true
 
 # nodeSelector picks the nodes that get this driver. The schema has a nodeAffinity, but no template uses it.
 - group: nvidia.com
@@ -59,6 +69,9 @@
   - name: driver
     perNode: true
     tolerations: spec.tolerations
+    priorityClassName: spec.priorityClassName
+    podLabels: spec.labels
+    defaults: {priorityClassName: system-node-critical}
     always: {tolerations: ["nvidia.com/gpu:NoSchedule"]}
     opaque: true
 

@@ -10,7 +10,10 @@
   clusterScoped: true
   source: open-cluster-management-io/api, the CRD
   components:
-  - {name: agent, tolerations: spec.nodePlacement.tolerations, nodeSelector: spec.nodePlacement.nodeSelector}
+  - name: agent
+    tolerations: spec.nodePlacement.tolerations
+    nodeSelector: spec.nodePlacement.nodeSelector
+    priorityClassName: spec.priorityClassName
 
 - group: addon.open-cluster-management.io
   kind: AddOnDeploymentConfig

@@ -5,19 +5,31 @@
   - name: nodePool
     nameFrom: spec.nodePools[].component
     podFields: spec.nodePools[]
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.nodePools[].replicas
+    podLabels: spec.nodePools[].labels
+    containers: [spec.general, "spec.nodePools[]"]
     replaces: [{path: "spec.nodePools[].affinity", what: the anti-affinity that spreads the pods over nodes}]
   # This pod runs until the cluster has formed.
   - name: bootstrap
     podFields: spec.bootstrap
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.bootstrap.labels
     replaces: [{path: spec.bootstrap.affinity, what: the anti-affinity that spreads the pods over nodes}]
   - name: dashboards
     when: [spec.dashboards.enable]
     podFields: spec.dashboards
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.dashboards.replicas
+    podLabels: spec.dashboards.labels
+    containers: [spec.dashboards]
     replaces: [{path: spec.dashboards.affinity, what: the anti-affinity that spreads the pods over nodes}]
   # The job runs with the security plugin, which HTTP TLS turns on. Operator 3.0.0-alpha lacks these fields.
   - name: updateJob
     when: [spec.security.tls.http, spec.security.tls.http.enabled!=false]
     podFields: spec.security.config.updateJob
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.security.config.updateJob.labels
     # Once this mapping exists, the cluster owns the generated secret, which is then deleted with it.
     replaces: &secret
     - {path: spec.security.config, what: the generated admin secret's ability to outlive the cluster}
@@ -25,6 +37,8 @@
   - name: updateJob
     when: ["!spec.security.tls.http", spec.security.tls.transport, spec.security.tls.transport.enabled!=false]
     podFields: spec.security.config.updateJob
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.security.config.updateJob.labels
     replaces: *secret
 
 # This is the group of operator 2, which sets no default affinity. Operator 3 refuses any change to it.
@@ -35,8 +49,18 @@
   - name: nodePool
     nameFrom: spec.nodePools[].component
     podFields: spec.nodePools[]
-  - {name: bootstrap, podFields: spec.bootstrap}
-  - {name: dashboards, when: [spec.dashboards.enable], podFields: spec.dashboards}
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.nodePools[].replicas
+    podLabels: spec.nodePools[].labels
+    containers: [spec.general, "spec.nodePools[]"]
+  - {name: bootstrap, podFields: spec.bootstrap, also: [podAffinity, podAntiAffinity]}
+  - name: dashboards
+    when: [spec.dashboards.enable]
+    podFields: spec.dashboards
+    also: [podAffinity, podAntiAffinity]
+    replicas: spec.dashboards.replicas
+    podLabels: spec.dashboards.labels
+    containers: [spec.dashboards]
   # The job that loads the security configuration runs if there is an admin certificate, generated or given.
   - name: updateJob
     when: [spec.security.tls.transport.generate]

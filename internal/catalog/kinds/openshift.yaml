@@ -9,6 +9,8 @@
     when: ["!spec.nodePlacement.nodeSelector.matchExpressions"]
     tolerations: spec.nodePlacement.tolerations
     nodeSelector: spec.nodePlacement.nodeSelector.matchLabels
+    replicas: spec.replicas
+    hides: [podAntiAffinity]
     defaults: {nodeSelector: {kubernetes.io/os: linux}}
     defaultsUntil: spec.nodePlacement.nodeSelector
     replaces:
@@ -24,6 +26,8 @@
   - name: router
     when: [spec.nodePlacement.nodeSelector.matchExpressions]
     tolerations: spec.nodePlacement.tolerations
+    replicas: spec.replicas
+    hides: [podAntiAffinity]
     always: *notOnRemoteWorkers
     opaque: true
     remedy: For a selector, rewrite matchExpressions as matchLabels.
@@ -57,27 +61,47 @@
   - name: registry
     when: [spec.managementState!=Removed, spec.replicas=1]
     podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    replicas: spec.replicas
+    containers: [spec]
+    hides: [topologySpreadConstraints]
     always: {nodeSelector: {kubernetes.io/os: linux}}
-  - name: registry
-    when: [spec.managementState!=Removed, spec.replicas!=1, spec.topologySpreadConstraints]
+  - &ownSpread
+    name: registry
+    when: [spec.managementState!=Removed, spec.replicas=2, spec.topologySpreadConstraints]
     podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    replicas: spec.replicas
+    containers: [spec]
+    hides: [topologySpreadConstraints, podAntiAffinity]
     always: {nodeSelector: {kubernetes.io/os: linux}}
     replaces:
     - {path: spec.affinity, what: the anti-affinity that keeps the pods apart when replicas is 2}
-  - name: registry
-    when: [spec.managementState!=Removed, spec.replicas!=1, "!spec.topologySpreadConstraints"]
+  - <<: *ownSpread
+    when: [spec.managementState!=Removed, spec.replicas!=1, spec.replicas!=2, spec.topologySpreadConstraints]
+    hides: [topologySpreadConstraints]
+  - &defaultSpread
+    name: registry
+    when: [spec.managementState!=Removed, spec.replicas=2, "!spec.topologySpreadConstraints"]
     podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    replicas: spec.replicas
+    containers: [spec]
+    hides: [topologySpreadConstraints, podAntiAffinity]
     always: {nodeSelector: {kubernetes.io/os: linux}}
     replaces:
     - {path: spec.affinity, what: the anti-affinity that keeps the pods apart when replicas is 2}
     - {path: spec.nodeSelector, what: the constraints that spread the pods over nodes and zones}
+  - <<: *defaultSpread
+    when: [spec.managementState!=Removed, spec.replicas!=1, spec.replicas!=2, "!spec.topologySpreadConstraints"]
+    hides: [topologySpreadConstraints]
 
 - group: imageregistry.operator.openshift.io
   kind: ImagePruner
   clusterScoped: true
   podNamespace: openshift-image-registry
   source: openshift/api, the CRD; openshift/cluster-image-registry-operator, prunercronjob.go
-  components: [{name: pruner, podFields: spec}]
+  components: [{name: pruner, podFields: spec, also: [podAffinity, podAntiAffinity], containers: [spec]}]
 
 - group: config.openshift.io
   kind: Network
@@ -121,10 +145,14 @@
   source: openshift/hypershift, the CRD and controlplane-component/defaults.go
   components:
   # spec.configuration is left alone: its placement is for the guest cluster's nodes.
-  - name: controlPlane
+  - &controlPlane
+    name: controlPlane
+    when: [spec.controllerAvailabilityPolicy=SingleReplica]
     tolerations: spec.tolerations
     nodeSelector: spec.nodeSelector
+    podLabels: spec.labels
     always: {tolerations: ["hypershift.openshift.io/control-plane=true:NoSchedule"]}
+  - {<<: *controlPlane, when: [spec.controllerAvailabilityPolicy!=SingleReplica], hides: [podAntiAffinity]}
 
 - group: oadp.openshift.io
   kind: DataProtectionApplication
@@ -135,12 +163,14 @@
     when: ["!spec.configuration.velero.loadAffinity"]
     tolerations: spec.configuration.velero.podConfig.tolerations
     nodeSelector: spec.configuration.velero.podConfig.nodeSelector
+    podLabels: spec.configuration.velero.podConfig.labels
   # loadAffinity becomes the pod's required affinity.
   - name: velero
     root: spec.configuration.velero
     when: [spec.configuration.velero.loadAffinity]
     tolerations: spec.configuration.velero.podConfig.tolerations
     nodeSelector: spec.configuration.velero.podConfig.nodeSelector
+    podLabels: spec.configuration.velero.podConfig.labels
     opaque: true
   - name: nodeAgent
     perNode: true
@@ -148,6 +178,7 @@
     when: [spec.configuration.nodeAgent.enable, "!spec.configuration.nodeAgent.loadAffinity"]
     tolerations: spec.configuration.nodeAgent.podConfig.tolerations
     nodeSelector: spec.configuration.nodeAgent.podConfig.nodeSelector
+    podLabels: spec.configuration.nodeAgent.podConfig.labels
   # The operator rejects a podConfig that does not agree with loadAffinity,
   # so beside one we neither create podConfig nor change its selector.
   - name: nodeAgent
@@ -155,6 +186,7 @@
     root: spec.configuration.nodeAgent.podConfig
     when: [spec.configuration.nodeAgent.enable, spec.configuration.nodeAgent.loadAffinity, spec.configuration.nodeAgent.podConfig]
     tolerations: spec.configuration.nodeAgent.podConfig.tolerations
+    podLabels: spec.configuration.nodeAgent.podConfig.labels
     opaque: true
   - name: nodeAgent
     perNode: true
