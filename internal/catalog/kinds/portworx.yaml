@@ -7,6 +7,8 @@
     perNode: true
     tolerations: spec.placement.tolerations
     nodeAffinity: spec.placement.nodeAffinity
+    priorityClassName: spec.priorityClassName
+    containers: [spec]
     hides: [nodeAffinity]
   # The published source does not show how this field combines with spec.placement.
   - name: csi

@@ -1,18 +1,48 @@
 - group: monitoring.coreos.com
   kind: Prometheus
   source: prometheus-operator/kube-prometheus, the CRD
-  components: [{name: prometheus, podFields: spec}]
+  components:
+  - name: prometheus
+    podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.podMetadata.labels
+    containers: [spec]
 - group: monitoring.coreos.com
   kind: Alertmanager
   source: prometheus-operator/kube-prometheus, the CRD
-  components: [{name: alertmanager, podFields: spec}]
+  components:
+  - name: alertmanager
+    podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.podMetadata.labels
+    containers: [spec]
 - group: monitoring.coreos.com
   kind: ThanosRuler
   source: prometheus-operator/kube-prometheus, the CRD
-  components: [{name: thanosRuler, podFields: spec}]
+  components:
+  - name: thanosRuler
+    podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.podMetadata.labels
+    containers: [spec]
 - group: monitoring.coreos.com
   kind: PrometheusAgent
   source: prometheus-operator/kube-prometheus, the CRD
   components:
-  - {name: prometheusAgent, when: ["spec.mode!=DaemonSet"], podFields: spec}
-  - {name: prometheusAgent, when: [spec.mode=DaemonSet], perNode: true, podFields: spec}
+  - name: prometheusAgent
+    when: ["spec.mode!=DaemonSet"]
+    podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.replicas
+    podLabels: spec.podMetadata.labels
+    containers: [spec]
+  - name: prometheusAgent
+    when: [spec.mode=DaemonSet]
+    perNode: true
+    podFields: spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.podMetadata.labels
+    containers: [spec]

@@ -1,5 +1,6 @@
 # The override is patched over the pod, so a field that it has is edited there. Only the override has a selector, and
-# it cannot be created, because the schema wants containers in it.
+# it cannot be created, because the schema wants containers in it. The operator's own spread over zones is soft, and
+# a constraint replaces it only if it has the same topologyKey.
 - group: rabbitmq.com
   kind: RabbitmqCluster
   source: rabbitmq/cluster-operator, the CRD, internal/resource/statefulset.go and the webhook
@@ -8,14 +9,36 @@
     when: ["!spec.override.statefulSet.spec.template.spec"]
     tolerations: spec.tolerations
     nodeAffinity: spec.affinity.nodeAffinity
-  - name: rabbitmq
+    podAffinity: spec.affinity.podAffinity
+    podAntiAffinity: spec.affinity.podAntiAffinity
+    replicas: spec.replicas
+    podLabels: spec.override.statefulSet.spec.template.metadata.labels
+    containers: [spec]
+  - &override
+    name: rabbitmq
     root: spec.override.statefulSet.spec.template.spec
     when:
     - "!spec.override.statefulSet.spec.template.spec.tolerations"
-    - "!spec.override.statefulSet.spec.template.spec.affinity.nodeAffinity"
+    - "!spec.override.statefulSet.spec.template.spec.affinity"
     tolerations: spec.tolerations
     nodeSelector: spec.override.statefulSet.spec.template.spec.nodeSelector
     nodeAffinity: spec.affinity.nodeAffinity
+    podAffinity: spec.affinity.podAffinity
+    podAntiAffinity: spec.affinity.podAntiAffinity
+    topologySpreadConstraints: spec.override.statefulSet.spec.template.spec.topologySpreadConstraints
+    priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
+    replicas: spec.replicas
+    podLabels: spec.override.statefulSet.spec.template.metadata.labels
+    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+  - <<: *override
+    when:
+    - "!spec.override.statefulSet.spec.template.spec.tolerations"
+    - spec.override.statefulSet.spec.template.spec.affinity
+    - "!spec.override.statefulSet.spec.template.spec.affinity.nodeAffinity"
+    podAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAffinity
+    podAntiAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAntiAffinity
+    inherits: {podAffinity: spec.affinity.podAffinity, podAntiAffinity: spec.affinity.podAntiAffinity}
+    merges: [podAffinity, podAntiAffinity]
   - name: rabbitmq
     root: spec.override.statefulSet.spec.template.spec
     when:
@@ -25,6 +48,15 @@
     tolerations: spec.tolerations
     nodeSelector: spec.override.statefulSet.spec.template.spec.nodeSelector
     nodeAffinity: spec.override.statefulSet.spec.template.spec.affinity.nodeAffinity
+    podAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAffinity
+    podAntiAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAntiAffinity
+    topologySpreadConstraints: spec.override.statefulSet.spec.template.spec.topologySpreadConstraints
+    priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
+    replicas: spec.replicas
+    podLabels: spec.override.statefulSet.spec.template.metadata.labels
+    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    inherits: {podAffinity: spec.affinity.podAffinity, podAntiAffinity: spec.affinity.podAntiAffinity}
+    merges: [podAffinity, podAntiAffinity]
   # Two node affinities are merged key by key, so neither is the whole of it.
   - name: rabbitmq
     root: spec.override.statefulSet.spec.template.spec
@@ -34,18 +66,47 @@
     - spec.affinity.nodeAffinity
     tolerations: spec.tolerations
     nodeSelector: spec.override.statefulSet.spec.template.spec.nodeSelector
+    podAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAffinity
+    podAntiAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAntiAffinity
+    topologySpreadConstraints: spec.override.statefulSet.spec.template.spec.topologySpreadConstraints
+    priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
+    replicas: spec.replicas
+    podLabels: spec.override.statefulSet.spec.template.metadata.labels
+    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    inherits: {podAffinity: spec.affinity.podAffinity, podAntiAffinity: spec.affinity.podAntiAffinity}
+    merges: [podAffinity, podAntiAffinity]
     opaque: true
     remedy: Keep the node affinity in spec.affinity or in the override, not in both.
   # The override's tolerations replace spec.tolerations.
-  - name: rabbitmq
+  - &ownTolerations
+    name: rabbitmq
     root: spec.override.statefulSet.spec.template.spec
     when:
     - spec.override.statefulSet.spec.template.spec.tolerations
-    - "!spec.override.statefulSet.spec.template.spec.affinity.nodeAffinity"
+    - "!spec.override.statefulSet.spec.template.spec.affinity"
     tolerations: spec.override.statefulSet.spec.template.spec.tolerations
     nodeSelector: spec.override.statefulSet.spec.template.spec.nodeSelector
     nodeAffinity: spec.affinity.nodeAffinity
+    podAffinity: spec.affinity.podAffinity
+    podAntiAffinity: spec.affinity.podAntiAffinity
+    topologySpreadConstraints: spec.override.statefulSet.spec.template.spec.topologySpreadConstraints
+    priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
+    replicas: spec.replicas
+    podLabels: spec.override.statefulSet.spec.template.metadata.labels
+    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
     inherits: {tolerations: spec.tolerations}
+  - <<: *ownTolerations
+    when:
+    - spec.override.statefulSet.spec.template.spec.tolerations
+    - spec.override.statefulSet.spec.template.spec.affinity
+    - "!spec.override.statefulSet.spec.template.spec.affinity.nodeAffinity"
+    podAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAffinity
+    podAntiAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAntiAffinity
+    inherits:
+      tolerations: spec.tolerations
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+    merges: [podAffinity, podAntiAffinity]
   - name: rabbitmq
     root: spec.override.statefulSet.spec.template.spec
     when:
@@ -55,7 +116,18 @@
     tolerations: spec.override.statefulSet.spec.template.spec.tolerations
     nodeSelector: spec.override.statefulSet.spec.template.spec.nodeSelector
     nodeAffinity: spec.override.statefulSet.spec.template.spec.affinity.nodeAffinity
-    inherits: {tolerations: spec.tolerations}
+    podAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAffinity
+    podAntiAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAntiAffinity
+    topologySpreadConstraints: spec.override.statefulSet.spec.template.spec.topologySpreadConstraints
+    priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
+    replicas: spec.replicas
+    podLabels: spec.override.statefulSet.spec.template.metadata.labels
+    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    inherits:
+      tolerations: spec.tolerations
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+    merges: [podAffinity, podAntiAffinity]
   - name: rabbitmq
     root: spec.override.statefulSet.spec.template.spec
     when:
@@ -64,6 +136,17 @@
     - spec.affinity.nodeAffinity
     tolerations: spec.override.statefulSet.spec.template.spec.tolerations
     nodeSelector: spec.override.statefulSet.spec.template.spec.nodeSelector
-    inherits: {tolerations: spec.tolerations}
+    podAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAffinity
+    podAntiAffinity: spec.override.statefulSet.spec.template.spec.affinity.podAntiAffinity
+    topologySpreadConstraints: spec.override.statefulSet.spec.template.spec.topologySpreadConstraints
+    priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
+    replicas: spec.replicas
+    podLabels: spec.override.statefulSet.spec.template.metadata.labels
+    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    inherits:
+      tolerations: spec.tolerations
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+    merges: [podAffinity, podAntiAffinity]
     opaque: true
     remedy: Keep the node affinity in spec.affinity or in the override, not in both.

@@ -10,6 +10,10 @@
     - "!spec.redisEnterpriseAdditionalPodSpecAttributes.affinity"
     tolerations: spec.podTolerations
     nodeSelector: spec.nodeSelector
+    podAntiAffinity: spec.podAntiAffinity
+    priorityClassName: spec.priorityClassName
+    replicas: spec.nodes
+    hides: [podAntiAffinity]
   # The docs say only that the operator may override the additional attributes, so those are not edited.
   - name: cluster
     when:
@@ -18,6 +22,10 @@
     - spec.redisEnterpriseAdditionalPodSpecAttributes.affinity
     tolerations: spec.podTolerations
     nodeSelector: spec.nodeSelector
+    podAntiAffinity: spec.podAntiAffinity
+    priorityClassName: spec.priorityClassName
+    replicas: spec.nodes
+    hides: [podAntiAffinity]
     opaque: true
   - name: cluster
     when:
@@ -25,7 +33,10 @@
     - spec.redisEnterpriseAdditionalPodSpecAttributes.nodeSelector
     tolerations: spec.podTolerations
     nodeSelector: spec.nodeSelector
-    hides: [nodeSelector]
+    podAntiAffinity: spec.podAntiAffinity
+    priorityClassName: spec.priorityClassName
+    replicas: spec.nodes
+    hides: [nodeSelector, podAntiAffinity]
     opaque: true
   - name: cluster
     when:
@@ -33,7 +44,10 @@
     - "!spec.redisEnterpriseAdditionalPodSpecAttributes.nodeSelector"
     tolerations: spec.podTolerations
     nodeSelector: spec.nodeSelector
-    hides: [tolerations]
+    podAntiAffinity: spec.podAntiAffinity
+    priorityClassName: spec.priorityClassName
+    replicas: spec.nodes
+    hides: [tolerations, podAntiAffinity]
     opaque: true
   - name: cluster
     when:
@@ -41,5 +55,8 @@
     - spec.redisEnterpriseAdditionalPodSpecAttributes.nodeSelector
     tolerations: spec.podTolerations
     nodeSelector: spec.nodeSelector
-    hides: [tolerations, nodeSelector]
+    podAntiAffinity: spec.podAntiAffinity
+    priorityClassName: spec.priorityClassName
+    replicas: spec.nodes
+    hides: [tolerations, nodeSelector, podAntiAffinity]
     opaque: true

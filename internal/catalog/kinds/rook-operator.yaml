@@ -10,6 +10,7 @@
     perNode: true
     tolerations: data.CSI_PLUGIN_TOLERATIONS
     nodeAffinity: data.CSI_PLUGIN_NODE_AFFINITY
+    priorityClassName: data.CSI_PLUGIN_PRIORITY_CLASSNAME
     text: &text {tolerations: {format: yaml}, nodeAffinity: {format: yaml}}
   - <<: *csiPlugin
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, "!data.ROOK_CSI_ENABLE_RBD", data.ROOK_CSI_ENABLE_CEPHFS]
@@ -31,7 +32,9 @@
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, data.ROOK_CSI_ENABLE_RBD]
     tolerations: data.CSI_PROVISIONER_TOLERATIONS
     nodeAffinity: data.CSI_PROVISIONER_NODE_AFFINITY
+    priorityClassName: data.CSI_PROVISIONER_PRIORITY_CLASSNAME
     text: *text
+    hides: [podAntiAffinity]
   - <<: *csiProvisioner
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, "!data.ROOK_CSI_ENABLE_RBD", data.ROOK_CSI_ENABLE_CEPHFS]
   - <<: *csiProvisioner
@@ -55,7 +58,10 @@
     perNode: true
     tolerations: data.CSI_RBD_PLUGIN_TOLERATIONS
     nodeAffinity: data.CSI_RBD_PLUGIN_NODE_AFFINITY
-    inherits: {tolerations: data.CSI_PLUGIN_TOLERATIONS, nodeAffinity: data.CSI_PLUGIN_NODE_AFFINITY}
+    inherits:
+      tolerations: data.CSI_PLUGIN_TOLERATIONS
+      nodeAffinity: data.CSI_PLUGIN_NODE_AFFINITY
+      priorityClassName: data.CSI_PLUGIN_PRIORITY_CLASSNAME
     text: *text
   - <<: *csiRbdPlugin
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, "!data.CSI_RBD_PLUGIN_TOLERATIONS", data.CSI_RBD_PLUGIN_NODE_AFFINITY]
@@ -64,8 +70,12 @@
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, data.CSI_RBD_PROVISIONER_TOLERATIONS]
     tolerations: data.CSI_RBD_PROVISIONER_TOLERATIONS
     nodeAffinity: data.CSI_RBD_PROVISIONER_NODE_AFFINITY
-    inherits: {tolerations: data.CSI_PROVISIONER_TOLERATIONS, nodeAffinity: data.CSI_PROVISIONER_NODE_AFFINITY}
+    inherits:
+      tolerations: data.CSI_PROVISIONER_TOLERATIONS
+      nodeAffinity: data.CSI_PROVISIONER_NODE_AFFINITY
+      priorityClassName: data.CSI_PROVISIONER_PRIORITY_CLASSNAME
     text: *text
+    hides: [podAntiAffinity]
   - <<: *csiRbdProvisioner
     when:
     - data.ROOK_CSI_DISABLE_DRIVER!=true
@@ -77,7 +87,10 @@
     perNode: true
     tolerations: data.CSI_CEPHFS_PLUGIN_TOLERATIONS
     nodeAffinity: data.CSI_CEPHFS_PLUGIN_NODE_AFFINITY
-    inherits: {tolerations: data.CSI_PLUGIN_TOLERATIONS, nodeAffinity: data.CSI_PLUGIN_NODE_AFFINITY}
+    inherits:
+      tolerations: data.CSI_PLUGIN_TOLERATIONS
+      nodeAffinity: data.CSI_PLUGIN_NODE_AFFINITY
+      priorityClassName: data.CSI_PLUGIN_PRIORITY_CLASSNAME
     text: *text
   - <<: *csiCephfsPlugin
     when:
@@ -89,8 +102,12 @@
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, data.CSI_CEPHFS_PROVISIONER_TOLERATIONS]
     tolerations: data.CSI_CEPHFS_PROVISIONER_TOLERATIONS
     nodeAffinity: data.CSI_CEPHFS_PROVISIONER_NODE_AFFINITY
-    inherits: {tolerations: data.CSI_PROVISIONER_TOLERATIONS, nodeAffinity: data.CSI_PROVISIONER_NODE_AFFINITY}
+    inherits:
+      tolerations: data.CSI_PROVISIONER_TOLERATIONS
+      nodeAffinity: data.CSI_PROVISIONER_NODE_AFFINITY
+      priorityClassName: data.CSI_PROVISIONER_PRIORITY_CLASSNAME
     text: *text
+    hides: [podAntiAffinity]
   - <<: *csiCephfsProvisioner
     when:
     - data.ROOK_CSI_DISABLE_DRIVER!=true
@@ -102,7 +119,10 @@
     perNode: true
     tolerations: data.CSI_NFS_PLUGIN_TOLERATIONS
     nodeAffinity: data.CSI_NFS_PLUGIN_NODE_AFFINITY
-    inherits: {tolerations: data.CSI_PLUGIN_TOLERATIONS, nodeAffinity: data.CSI_PLUGIN_NODE_AFFINITY}
+    inherits:
+      tolerations: data.CSI_PLUGIN_TOLERATIONS
+      nodeAffinity: data.CSI_PLUGIN_NODE_AFFINITY
+      priorityClassName: data.CSI_PLUGIN_PRIORITY_CLASSNAME
     text: *text
   - <<: *csiNfsPlugin
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, "!data.CSI_NFS_PLUGIN_TOLERATIONS", data.CSI_NFS_PLUGIN_NODE_AFFINITY]
@@ -111,8 +131,12 @@
     when: [data.ROOK_CSI_DISABLE_DRIVER!=true, data.CSI_NFS_PROVISIONER_TOLERATIONS]
     tolerations: data.CSI_NFS_PROVISIONER_TOLERATIONS
     nodeAffinity: data.CSI_NFS_PROVISIONER_NODE_AFFINITY
-    inherits: {tolerations: data.CSI_PROVISIONER_TOLERATIONS, nodeAffinity: data.CSI_PROVISIONER_NODE_AFFINITY}
+    inherits:
+      tolerations: data.CSI_PROVISIONER_TOLERATIONS
+      nodeAffinity: data.CSI_PROVISIONER_NODE_AFFINITY
+      priorityClassName: data.CSI_PROVISIONER_PRIORITY_CLASSNAME
     text: *text
+    hides: [podAntiAffinity]
   - <<: *csiNfsProvisioner
     when:
     - data.ROOK_CSI_DISABLE_DRIVER!=true
@@ -124,5 +148,6 @@
     perNode: true
     tolerations: data.DISCOVER_TOLERATIONS
     nodeAffinity: data.DISCOVER_AGENT_NODE_AFFINITY
+    priorityClassName: data.DISCOVER_PRIORITY_CLASS_NAME
     text: *text
-    hides: [tolerations, nodeAffinity]
+    hides: [tolerations, nodeAffinity, priorityClassName]

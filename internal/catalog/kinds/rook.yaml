@@ -11,32 +11,75 @@
     when: ["!spec.external.enable"]
     tolerations: spec.placement.all.tolerations
     nodeAffinity: spec.placement.all.nodeAffinity
+    podAffinity: spec.placement.all.podAffinity
+    podAntiAffinity: spec.placement.all.podAntiAffinity
+    topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+    priorityClassName: spec.priorityClassNames.all
   - name: all
     when: [spec.external.enable]
     tolerations: spec.placement.all.tolerations
     nodeAffinity: spec.placement.all.nodeAffinity
+    podAffinity: spec.placement.all.podAffinity
+    podAntiAffinity: spec.placement.all.podAntiAffinity
+    topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+    priorityClassName: spec.priorityClassNames.all
+  # Unless allowMultiplePerNode is set, Rook adds a required anti-affinity to whatever mon and mgr are given.
   - name: mon
     when: ["!spec.external.enable"]
     tolerations: spec.placement.mon.tolerations
     nodeAffinity: spec.placement.mon.nodeAffinity
-    inherits: {tolerations: spec.placement.all.tolerations, nodeAffinity: spec.placement.all.nodeAffinity}
+    podAffinity: spec.placement.mon.podAffinity
+    podAntiAffinity: spec.placement.mon.podAntiAffinity
+    topologySpreadConstraints: spec.placement.mon.topologySpreadConstraints
+    priorityClassName: spec.priorityClassNames.mon
+    replicas: spec.mon.count
+    podLabels: spec.labels.mon
+    inherits:
+      tolerations: spec.placement.all.tolerations
+      nodeAffinity: spec.placement.all.nodeAffinity
+      podAffinity: spec.placement.all.podAffinity
+      podAntiAffinity: spec.placement.all.podAntiAffinity
+      topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+      priorityClassName: spec.priorityClassNames.all
     merges: [tolerations]
+    hides: [podAntiAffinity]
   - name: mgr
     when: ["!spec.external.enable"]
     tolerations: spec.placement.mgr.tolerations
     nodeAffinity: spec.placement.mgr.nodeAffinity
-    inherits: {tolerations: spec.placement.all.tolerations, nodeAffinity: spec.placement.all.nodeAffinity}
+    podAffinity: spec.placement.mgr.podAffinity
+    podAntiAffinity: spec.placement.mgr.podAntiAffinity
+    topologySpreadConstraints: spec.placement.mgr.topologySpreadConstraints
+    priorityClassName: spec.priorityClassNames.mgr
+    replicas: spec.mgr.count
+    podLabels: spec.labels.mgr
+    inherits:
+      tolerations: spec.placement.all.tolerations
+      nodeAffinity: spec.placement.all.nodeAffinity
+      podAffinity: spec.placement.all.podAffinity
+      podAntiAffinity: spec.placement.all.podAntiAffinity
+      topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+      priorityClassName: spec.priorityClassNames.all
     merges: [tolerations]
+    hides: [podAntiAffinity]
   # An arbiter with any placement of its own gets nothing from all or mon.
   - name: arbiter
     root: spec.placement.arbiter
     tolerations: spec.placement.arbiter.tolerations
     nodeAffinity: spec.placement.arbiter.nodeAffinity
+    podAffinity: spec.placement.arbiter.podAffinity
+    podAntiAffinity: spec.placement.arbiter.podAntiAffinity
+    topologySpreadConstraints: spec.placement.arbiter.topologySpreadConstraints
+    podLabels: spec.labels.mon
+    inherits: {priorityClassName: spec.priorityClassNames.mon, then: {priorityClassName: spec.priorityClassNames.all}}
+    hides: [podAntiAffinity]
   - name: cleanup
     nodeBound: true
     root: spec.placement.cleanup
     tolerations: spec.placement.cleanup.tolerations
-    inherits: {tolerations: spec.placement.all.tolerations}
+    priorityClassName: spec.priorityClassNames.cleanup
+    podLabels: spec.labels.cleanup
+    inherits: {tolerations: spec.placement.all.tolerations, priorityClassName: spec.priorityClassNames.all}
     merges: [tolerations]
     opaque: true
   # OSDs are tied to their disks, so fit cannot judge them. A preparePlacement replaces its set's placement.
@@ -45,7 +88,18 @@
     when: ["!spec.external.enable", "!spec.storage.onlyApplyOSDPlacement"]
     tolerations: spec.placement.osd.tolerations
     nodeAffinity: spec.placement.osd.nodeAffinity
-    inherits: {tolerations: spec.placement.all.tolerations, nodeAffinity: spec.placement.all.nodeAffinity}
+    podAffinity: spec.placement.osd.podAffinity
+    podAntiAffinity: spec.placement.osd.podAntiAffinity
+    topologySpreadConstraints: spec.placement.osd.topologySpreadConstraints
+    priorityClassName: spec.priorityClassNames.osd
+    podLabels: spec.labels.osd
+    inherits:
+      tolerations: spec.placement.all.tolerations
+      nodeAffinity: spec.placement.all.nodeAffinity
+      podAffinity: spec.placement.all.podAffinity
+      podAntiAffinity: spec.placement.all.podAntiAffinity
+      topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+      priorityClassName: spec.priorityClassNames.all
     merges: [tolerations, nodeAffinity]
     opaque: true
   - name: prepareosd
@@ -53,7 +107,18 @@
     when: ["!spec.external.enable", "!spec.storage.onlyApplyOSDPlacement"]
     tolerations: spec.placement.prepareosd.tolerations
     nodeAffinity: spec.placement.prepareosd.nodeAffinity
-    inherits: {tolerations: spec.placement.all.tolerations, nodeAffinity: spec.placement.all.nodeAffinity}
+    podAffinity: spec.placement.prepareosd.podAffinity
+    podAntiAffinity: spec.placement.prepareosd.podAntiAffinity
+    topologySpreadConstraints: spec.placement.prepareosd.topologySpreadConstraints
+    podLabels: spec.labels.prepareosd
+    inherits:
+      tolerations: spec.placement.all.tolerations
+      nodeAffinity: spec.placement.all.nodeAffinity
+      podAffinity: spec.placement.all.podAffinity
+      podAntiAffinity: spec.placement.all.podAntiAffinity
+      topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+      priorityClassName: spec.priorityClassNames.osd
+      then: {priorityClassName: spec.priorityClassNames.all}
     merges: [tolerations, nodeAffinity]
     opaque: true
   - name: osd
@@ -62,7 +127,19 @@
     when: ["!spec.external.enable", "!spec.storage.onlyApplyOSDPlacement"]
     tolerations: spec.storage.storageClassDeviceSets[].placement.tolerations
     nodeAffinity: spec.storage.storageClassDeviceSets[].placement.nodeAffinity
-    inherits: {tolerations: spec.placement.all.tolerations, nodeAffinity: spec.placement.all.nodeAffinity}
+    podAffinity: spec.storage.storageClassDeviceSets[].placement.podAffinity
+    podAntiAffinity: spec.storage.storageClassDeviceSets[].placement.podAntiAffinity
+    topologySpreadConstraints: spec.storage.storageClassDeviceSets[].placement.topologySpreadConstraints
+    replicas: spec.storage.storageClassDeviceSets[].count
+    podLabels: spec.labels.osd
+    inherits:
+      tolerations: spec.placement.all.tolerations
+      nodeAffinity: spec.placement.all.nodeAffinity
+      podAffinity: spec.placement.all.podAffinity
+      podAntiAffinity: spec.placement.all.podAntiAffinity
+      topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+      priorityClassName: spec.priorityClassNames.osd
+      then: {priorityClassName: spec.priorityClassNames.all}
     merges: [tolerations, nodeAffinity]
     opaque: true
   - name: prepareosd
@@ -72,7 +149,18 @@
     when: ["!spec.external.enable", "!spec.storage.onlyApplyOSDPlacement"]
     tolerations: spec.storage.storageClassDeviceSets[].preparePlacement.tolerations
     nodeAffinity: spec.storage.storageClassDeviceSets[].preparePlacement.nodeAffinity
-    inherits: {tolerations: spec.placement.all.tolerations, nodeAffinity: spec.placement.all.nodeAffinity}
+    podAffinity: spec.storage.storageClassDeviceSets[].preparePlacement.podAffinity
+    podAntiAffinity: spec.storage.storageClassDeviceSets[].preparePlacement.podAntiAffinity
+    topologySpreadConstraints: spec.storage.storageClassDeviceSets[].preparePlacement.topologySpreadConstraints
+    podLabels: spec.labels.prepareosd
+    inherits:
+      tolerations: spec.placement.all.tolerations
+      nodeAffinity: spec.placement.all.nodeAffinity
+      podAffinity: spec.placement.all.podAffinity
+      podAntiAffinity: spec.placement.all.podAntiAffinity
+      topologySpreadConstraints: spec.placement.all.topologySpreadConstraints
+      priorityClassName: spec.priorityClassNames.osd
+      then: {priorityClassName: spec.priorityClassNames.all}
     merges: [tolerations, nodeAffinity]
     opaque: true
   # The same four, where onlyApplyOSDPlacement cuts them off from all.
@@ -81,12 +169,23 @@
     when: ["!spec.external.enable", spec.storage.onlyApplyOSDPlacement]
     tolerations: spec.placement.osd.tolerations
     nodeAffinity: spec.placement.osd.nodeAffinity
+    podAffinity: spec.placement.osd.podAffinity
+    podAntiAffinity: spec.placement.osd.podAntiAffinity
+    topologySpreadConstraints: spec.placement.osd.topologySpreadConstraints
+    priorityClassName: spec.priorityClassNames.osd
+    podLabels: spec.labels.osd
+    inherits: {priorityClassName: spec.priorityClassNames.all}
     opaque: true
   - name: prepareosd
     nodeBound: true
     when: ["!spec.external.enable", spec.storage.onlyApplyOSDPlacement]
     tolerations: spec.placement.prepareosd.tolerations
     nodeAffinity: spec.placement.prepareosd.nodeAffinity
+    podAffinity: spec.placement.prepareosd.podAffinity
+    podAntiAffinity: spec.placement.prepareosd.podAntiAffinity
+    topologySpreadConstraints: spec.placement.prepareosd.topologySpreadConstraints
+    podLabels: spec.labels.prepareosd
+    inherits: {priorityClassName: spec.priorityClassNames.osd, then: {priorityClassName: spec.priorityClassNames.all}}
     opaque: true
   - name: osd
     nameFrom: spec.storage.storageClassDeviceSets[].name
@@ -94,6 +193,12 @@
     when: ["!spec.external.enable", spec.storage.onlyApplyOSDPlacement]
     tolerations: spec.storage.storageClassDeviceSets[].placement.tolerations
     nodeAffinity: spec.storage.storageClassDeviceSets[].placement.nodeAffinity
+    podAffinity: spec.storage.storageClassDeviceSets[].placement.podAffinity
+    podAntiAffinity: spec.storage.storageClassDeviceSets[].placement.podAntiAffinity
+    topologySpreadConstraints: spec.storage.storageClassDeviceSets[].placement.topologySpreadConstraints
+    replicas: spec.storage.storageClassDeviceSets[].count
+    podLabels: spec.labels.osd
+    inherits: {priorityClassName: spec.priorityClassNames.osd, then: {priorityClassName: spec.priorityClassNames.all}}
     opaque: true
   - name: prepareosd
     nameFrom: spec.storage.storageClassDeviceSets[].name
@@ -102,6 +207,11 @@
     when: ["!spec.external.enable", spec.storage.onlyApplyOSDPlacement]
     tolerations: spec.storage.storageClassDeviceSets[].preparePlacement.tolerations
     nodeAffinity: spec.storage.storageClassDeviceSets[].preparePlacement.nodeAffinity
+    podAffinity: spec.storage.storageClassDeviceSets[].preparePlacement.podAffinity
+    podAntiAffinity: spec.storage.storageClassDeviceSets[].preparePlacement.podAntiAffinity
+    topologySpreadConstraints: spec.storage.storageClassDeviceSets[].preparePlacement.topologySpreadConstraints
+    podLabels: spec.labels.prepareosd
+    inherits: {priorityClassName: spec.priorityClassNames.osd, then: {priorityClassName: spec.priorityClassNames.all}}
     opaque: true
 
 - group: ceph.rook.io
@@ -112,6 +222,11 @@
     root: spec.metadataServer
     tolerations: spec.metadataServer.placement.tolerations
     nodeAffinity: spec.metadataServer.placement.nodeAffinity
+    podAffinity: spec.metadataServer.placement.podAffinity
+    podAntiAffinity: spec.metadataServer.placement.podAntiAffinity
+    topologySpreadConstraints: spec.metadataServer.placement.topologySpreadConstraints
+    priorityClassName: spec.metadataServer.priorityClassName
+    podLabels: spec.metadataServer.labels
 
 - group: ceph.rook.io
   kind: CephObjectStore
@@ -122,6 +237,12 @@
     when: ["!spec.gateway.externalRgwEndpoints"]
     tolerations: spec.gateway.placement.tolerations
     nodeAffinity: spec.gateway.placement.nodeAffinity
+    podAffinity: spec.gateway.placement.podAffinity
+    podAntiAffinity: spec.gateway.placement.podAntiAffinity
+    topologySpreadConstraints: spec.gateway.placement.topologySpreadConstraints
+    priorityClassName: spec.gateway.priorityClassName
+    replicas: spec.gateway.instances
+    podLabels: spec.gateway.labels
 
 - group: ceph.rook.io
   kind: CephNFS
@@ -131,6 +252,12 @@
     root: spec.server
     tolerations: spec.server.placement.tolerations
     nodeAffinity: spec.server.placement.nodeAffinity
+    podAffinity: spec.server.placement.podAffinity
+    podAntiAffinity: spec.server.placement.podAntiAffinity
+    topologySpreadConstraints: spec.server.placement.topologySpreadConstraints
+    priorityClassName: spec.server.priorityClassName
+    replicas: spec.server.active
+    podLabels: spec.server.labels
 
 - group: ceph.rook.io
   kind: CephRBDMirror
@@ -139,6 +266,12 @@
   - name: rbdMirror
     tolerations: spec.placement.tolerations
     nodeAffinity: spec.placement.nodeAffinity
+    podAffinity: spec.placement.podAffinity
+    podAntiAffinity: spec.placement.podAntiAffinity
+    topologySpreadConstraints: spec.placement.topologySpreadConstraints
+    priorityClassName: spec.priorityClassName
+    replicas: spec.count
+    podLabels: spec.labels
 
 - group: ceph.rook.io
   kind: CephFilesystemMirror
@@ -147,6 +280,11 @@
   - name: fsMirror
     tolerations: spec.placement.tolerations
     nodeAffinity: spec.placement.nodeAffinity
+    podAffinity: spec.placement.podAffinity
+    podAntiAffinity: spec.placement.podAntiAffinity
+    topologySpreadConstraints: spec.placement.topologySpreadConstraints
+    priorityClassName: spec.priorityClassName
+    podLabels: spec.labels
 
 - group: ceph.rook.io
   kind: CephNVMeOFGateway
@@ -155,6 +293,13 @@
   - name: gateway
     tolerations: spec.placement.tolerations
     nodeAffinity: spec.placement.nodeAffinity
+    podAffinity: spec.placement.podAffinity
+    podAntiAffinity: spec.placement.podAntiAffinity
+    topologySpreadConstraints: spec.placement.topologySpreadConstraints
+    priorityClassName: spec.priorityClassName
+    replicas: spec.instances
+    podLabels: spec.labels
+    hides: [topologySpreadConstraints]
 
 - group: ceph.rook.io
   kind: CephCOSIDriver
@@ -164,6 +309,9 @@
     when: [spec.deploymentStrategy, spec.deploymentStrategy!=Never]
     tolerations: spec.placement.tolerations
     nodeAffinity: spec.placement.nodeAffinity
+    podAffinity: spec.placement.podAffinity
+    podAntiAffinity: spec.placement.podAntiAffinity
+    topologySpreadConstraints: spec.placement.topologySpreadConstraints
 
 - group: csi.ceph.io
   kind: OperatorConfig
@@ -172,10 +320,20 @@
   - name: controllerPlugin
     tolerations: spec.driverSpecDefaults.controllerPlugin.tolerations
     nodeAffinity: spec.driverSpecDefaults.controllerPlugin.affinity.nodeAffinity
+    podAffinity: spec.driverSpecDefaults.controllerPlugin.affinity.podAffinity
+    podAntiAffinity: spec.driverSpecDefaults.controllerPlugin.affinity.podAntiAffinity
+    priorityClassName: spec.driverSpecDefaults.controllerPlugin.priorityClassName
+    replicas: spec.driverSpecDefaults.controllerPlugin.replicas
+    podLabels: spec.driverSpecDefaults.controllerPlugin.labels
+    hides: [podAntiAffinity]
   - name: nodePlugin
     perNode: true
     tolerations: spec.driverSpecDefaults.nodePlugin.tolerations
     nodeAffinity: spec.driverSpecDefaults.nodePlugin.affinity.nodeAffinity
+    podAffinity: spec.driverSpecDefaults.nodePlugin.affinity.podAffinity
+    podAntiAffinity: spec.driverSpecDefaults.nodePlugin.affinity.podAntiAffinity
+    priorityClassName: spec.driverSpecDefaults.nodePlugin.priorityClassName
+    podLabels: spec.driverSpecDefaults.nodePlugin.labels
 
 # A Driver uses the OperatorConfig's value for each field that it leaves out. But a plugin's mapping, even an empty
 # one, cuts it off from the OperatorConfig's hostNetwork, deploymentStrategy and topology, so none is created.
@@ -187,21 +345,36 @@
     root: spec.controllerPlugin
     tolerations: spec.controllerPlugin.tolerations
     nodeAffinity: spec.controllerPlugin.affinity.nodeAffinity
-    hides: [tolerations, nodeAffinity]
+    podAffinity: spec.controllerPlugin.affinity.podAffinity
+    podAntiAffinity: spec.controllerPlugin.affinity.podAntiAffinity
+    priorityClassName: spec.controllerPlugin.priorityClassName
+    replicas: spec.controllerPlugin.replicas
+    podLabels: spec.controllerPlugin.labels
+    hides: [tolerations, nodeAffinity, podAntiAffinity, priorityClassName]
     parent: {group: csi.ceph.io, kind: OperatorConfig, component: controllerPlugin, section: spec}
     opaque: true
   - name: controllerPlugin
     when: ["!spec.controllerPlugin"]
     tolerations: spec.controllerPlugin.tolerations
     nodeAffinity: spec.controllerPlugin.affinity.nodeAffinity
+    podAffinity: spec.controllerPlugin.affinity.podAffinity
+    podAntiAffinity: spec.controllerPlugin.affinity.podAntiAffinity
+    priorityClassName: spec.controllerPlugin.priorityClassName
+    replicas: spec.controllerPlugin.replicas
+    podLabels: spec.controllerPlugin.labels
     parent: {group: csi.ceph.io, kind: OperatorConfig, component: controllerPlugin}
+    hides: [podAntiAffinity]
     remedy: If there is no OperatorConfig, add an empty spec.controllerPlugin.
   - name: nodePlugin
     perNode: true
     root: spec.nodePlugin
     tolerations: spec.nodePlugin.tolerations
     nodeAffinity: spec.nodePlugin.affinity.nodeAffinity
-    hides: [tolerations, nodeAffinity]
+    podAffinity: spec.nodePlugin.affinity.podAffinity
+    podAntiAffinity: spec.nodePlugin.affinity.podAntiAffinity
+    priorityClassName: spec.nodePlugin.priorityClassName
+    podLabels: spec.nodePlugin.labels
+    hides: [tolerations, nodeAffinity, priorityClassName]
     parent: {group: csi.ceph.io, kind: OperatorConfig, component: nodePlugin, section: spec}
     opaque: true
   - name: nodePlugin
@@ -209,6 +382,10 @@
     when: ["!spec.nodePlugin"]
     tolerations: spec.nodePlugin.tolerations
     nodeAffinity: spec.nodePlugin.affinity.nodeAffinity
+    podAffinity: spec.nodePlugin.affinity.podAffinity
+    podAntiAffinity: spec.nodePlugin.affinity.podAntiAffinity
+    priorityClassName: spec.nodePlugin.priorityClassName
+    podLabels: spec.nodePlugin.labels
     parent: {group: csi.ceph.io, kind: OperatorConfig, component: nodePlugin}
     remedy: If there is no OperatorConfig, add an empty spec.nodePlugin.
 

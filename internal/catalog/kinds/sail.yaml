@@ -6,6 +6,10 @@
   components:
   - name: pilot
     podFields: spec.values.pilot
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    priorityClassName: spec.values.global.priorityClassName
+    podLabels: spec.values.pilot.podLabels
+    containers: [spec.values.pilot]
     always: {tolerations: [{key: cni.istio.io/not-ready, operator: Exists}]}
 - group: sailoperator.io
   kind: IstioCNI
@@ -15,6 +19,11 @@
   - name: cni
     perNode: true
     nodeAffinity: spec.values.cni.affinity.nodeAffinity
+    podAffinity: spec.values.cni.affinity.podAffinity
+    podAntiAffinity: spec.values.cni.affinity.podAntiAffinity
+    podLabels: spec.values.cni.podLabels
+    containers: [spec.values.cni]
+    defaults: {priorityClassName: system-node-critical}
     always:
       nodeSelector: {kubernetes.io/os: linux}
       tolerations:
@@ -29,9 +38,13 @@
   - name: ztunnel
     perNode: true
     podFields: spec.values.ztunnel
+    also: [podAffinity, podAntiAffinity]
+    podLabels: spec.values.ztunnel.podLabels
+    containers: [spec.values.ztunnel]
     always: {nodeSelector: {kubernetes.io/os: linux}}
     defaults:
       tolerations:
       - {operator: Exists, effect: NoSchedule}
       - {key: CriticalAddonsOnly, operator: Exists}
       - {operator: Exists, effect: NoExecute}
+      priorityClassName: system-node-critical

@@ -9,3 +9,7 @@
     root: spec.datacenter.racks[]
     tolerations: spec.datacenter.racks[].placement.tolerations
     nodeAffinity: spec.datacenter.racks[].placement.nodeAffinity
+    podAffinity: spec.datacenter.racks[].placement.podAffinity
+    podAntiAffinity: spec.datacenter.racks[].placement.podAntiAffinity
+    replicas: spec.datacenter.racks[].members
+    containers: ["spec.datacenter.racks[]"]

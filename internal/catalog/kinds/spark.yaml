@@ -1,21 +1,37 @@
 # A role is edited in its own fields or, if it has a pod template, there. The webhook refuses a role's selector
 # beside the application's, so where the application has one, both roles share it. A role with a template
 # and placement outside it gets a merge of the two, which no single field controls: it is reported instead.
+# A role's own priority class always wins over its template's.
 - group: sparkoperator.k8s.io
   kind: SparkApplication
   source: kubeflow/spark-operator, the CRD, internal/webhook and submission.go
   components:
-  - {name: driver, root: spec.driver, when: ["!spec.driver.template", "!spec.nodeSelector"], podFields: spec.driver}
+  - name: driver
+    root: spec.driver
+    when: ["!spec.driver.template", "!spec.nodeSelector"]
+    podFields: spec.driver
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.driver.labels
+    containers: [spec, spec.driver]
   - name: driver
     root: spec.driver
     when: ["!spec.driver.template", spec.nodeSelector]
     tolerations: spec.driver.tolerations
     nodeSelector: spec.nodeSelector
     nodeAffinity: spec.driver.affinity.nodeAffinity
+    podAffinity: spec.driver.affinity.podAffinity
+    podAntiAffinity: spec.driver.affinity.podAntiAffinity
+    priorityClassName: spec.driver.priorityClassName
+    podLabels: spec.driver.labels
+    containers: [spec, spec.driver]
   - name: driver
     root: spec.driver.template
     when: ["!spec.nodeSelector", "!spec.driver.nodeSelector", "!spec.driver.tolerations", "!spec.driver.affinity"]
     podFields: spec.driver.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    priorityClassName: spec.driver.priorityClassName
+    containers: [spec, spec.driver]
+    inherits: {priorityClassName: spec.driver.template.spec.priorityClassName}
   - name: driver
     root: spec.driver.template
     when: [spec.nodeSelector]
@@ -40,16 +56,31 @@
     root: spec.executor
     when: ["!spec.executor.template", "!spec.nodeSelector"]
     podFields: spec.executor
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.executor.instances
+    podLabels: spec.executor.labels
+    containers: [spec, spec.executor]
   - name: executor
     root: spec.executor
     when: ["!spec.executor.template", spec.nodeSelector]
     tolerations: spec.executor.tolerations
     nodeSelector: spec.nodeSelector
     nodeAffinity: spec.executor.affinity.nodeAffinity
+    podAffinity: spec.executor.affinity.podAffinity
+    podAntiAffinity: spec.executor.affinity.podAntiAffinity
+    priorityClassName: spec.executor.priorityClassName
+    replicas: spec.executor.instances
+    podLabels: spec.executor.labels
+    containers: [spec, spec.executor]
   - name: executor
     root: spec.executor.template
     when: ["!spec.nodeSelector", "!spec.executor.nodeSelector", "!spec.executor.tolerations", "!spec.executor.affinity"]
     podFields: spec.executor.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    priorityClassName: spec.executor.priorityClassName
+    replicas: spec.executor.instances
+    containers: [spec, spec.executor]
+    inherits: {priorityClassName: spec.executor.template.spec.priorityClassName}
   - name: executor
     root: spec.executor.template
     when: [spec.nodeSelector]
@@ -78,12 +109,20 @@
     root: spec.template.driver
     when: ["!spec.template.driver.template", "!spec.template.nodeSelector"]
     podFields: spec.template.driver
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.template.driver.labels
+    containers: [spec.template, spec.template.driver]
   - name: driver
     root: spec.template.driver
     when: ["!spec.template.driver.template", spec.template.nodeSelector]
     tolerations: spec.template.driver.tolerations
     nodeSelector: spec.template.nodeSelector
     nodeAffinity: spec.template.driver.affinity.nodeAffinity
+    podAffinity: spec.template.driver.affinity.podAffinity
+    podAntiAffinity: spec.template.driver.affinity.podAntiAffinity
+    priorityClassName: spec.template.driver.priorityClassName
+    podLabels: spec.template.driver.labels
+    containers: [spec.template, spec.template.driver]
   - name: driver
     root: spec.template.driver.template
     when:
@@ -92,6 +131,10 @@
     - "!spec.template.driver.tolerations"
     - "!spec.template.driver.affinity"
     podFields: spec.template.driver.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    priorityClassName: spec.template.driver.priorityClassName
+    containers: [spec.template, spec.template.driver]
+    inherits: {priorityClassName: spec.template.driver.template.spec.priorityClassName}
   - name: driver
     root: spec.template.driver.template
     when: [spec.template.nodeSelector]
@@ -120,12 +163,22 @@
     root: spec.template.executor
     when: ["!spec.template.executor.template", "!spec.template.nodeSelector"]
     podFields: spec.template.executor
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.template.executor.instances
+    podLabels: spec.template.executor.labels
+    containers: [spec.template, spec.template.executor]
   - name: executor
     root: spec.template.executor
     when: ["!spec.template.executor.template", spec.template.nodeSelector]
     tolerations: spec.template.executor.tolerations
     nodeSelector: spec.template.nodeSelector
     nodeAffinity: spec.template.executor.affinity.nodeAffinity
+    podAffinity: spec.template.executor.affinity.podAffinity
+    podAntiAffinity: spec.template.executor.affinity.podAntiAffinity
+    priorityClassName: spec.template.executor.priorityClassName
+    replicas: spec.template.executor.instances
+    podLabels: spec.template.executor.labels
+    containers: [spec.template, spec.template.executor]
   - name: executor
     root: spec.template.executor.template
     when:
@@ -134,6 +187,11 @@
     - "!spec.template.executor.tolerations"
     - "!spec.template.executor.affinity"
     podFields: spec.template.executor.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    priorityClassName: spec.template.executor.priorityClassName
+    replicas: spec.template.executor.instances
+    containers: [spec.template, spec.template.executor]
+    inherits: {priorityClassName: spec.template.executor.template.spec.priorityClassName}
   - name: executor
     root: spec.template.executor.template
     when: [spec.template.nodeSelector]
@@ -164,8 +222,13 @@
   kind: SparkConnect
   source: kubeflow/spark-operator, the CRD and internal/controller/sparkconnect
   components:
-  - {name: server, podFields: spec.server.template.spec}
-  - {name: executor, podSpec: spec.executor.template.spec}
+  - name: server
+    podFields: spec.server.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+  - name: executor
+    podSpec: spec.executor.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.executor.instances
   - name: executor
     when: ["!spec.executor.template.spec"]
     opaque: true

@@ -4,6 +4,9 @@
   components:
   - name: redis
     podFields: spec.redis
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.redis.replicas
+    containers: [spec.redis]
     replaces:
     - path: spec.redis.affinity
       what: the anti-affinity that spreads the pods over nodes
@@ -11,12 +14,18 @@
   - name: sentinel
     when: ["!spec.bootstrapNode"]
     podFields: spec.sentinel
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.sentinel.replicas
+    containers: [spec.sentinel]
     replaces:
     - path: spec.sentinel.affinity
       what: the anti-affinity that spreads the pods over nodes
   - name: sentinel
     when: [spec.bootstrapNode.allowSentinels]
     podFields: spec.sentinel
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.sentinel.replicas
+    containers: [spec.sentinel]
     replaces:
     - path: spec.sentinel.affinity
       what: the anti-affinity that spreads the pods over nodes

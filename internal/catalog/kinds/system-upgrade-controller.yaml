@@ -6,6 +6,9 @@
   - name: upgrade
     perNode: true
     tolerations: spec.tolerations
+    priorityClassName: spec.priorityClassName
+    containers: [spec.upgrade]
     always: {tolerations: [{key: node.kubernetes.io/unschedulable, operator: Exists, effect: NoSchedule}]}
+    hides: [podAntiAffinity]
     opaque: true
     remedy: A job runs on the node that it upgrades. To upgrade other nodes, edit spec.nodeSelector by hand.

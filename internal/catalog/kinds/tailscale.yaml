@@ -3,4 +3,9 @@
   clusterScoped: true
   source: tailscale/tailscale, the CRD, cmd/k8s-operator/sts.go and the proxy manifests
   components:
-  - {name: proxy, podFields: spec.statefulSet.pod}
+  - name: proxy
+    podFields: spec.statefulSet.pod
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.statefulSet.pod.labels
+    containers: [spec.statefulSet.pod.tailscaleContainer]
+    hides: [priorityClassName]

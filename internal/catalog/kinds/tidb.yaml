@@ -1,32 +1,48 @@
 # A part's own affinity replaces the cluster's whole, even if it has no node affinity. So each part is listed three
 # times: with its own affinity, with none at all, and with the cluster's.
+# Its topologySpreadConstraints have a shape of their own, with no labelSelector or whenUnsatisfiable.
 - group: pingcap.com
   kind: TidbCluster
   source: pingcap/tidb-operator at release-1.x, the CRD, component_spec.go and pkg/manager/member
   components:
   - name: cluster
     podFields: spec
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.labels
   # Discovery runs without its mapping.
   - name: discovery
     when: [spec.discovery.affinity]
     podFields: spec.discovery
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.discovery.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: discovery
     when: ["!spec.discovery.affinity", "!spec.affinity"]
     podFields: spec.discovery
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    podLabels: spec.discovery.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: discovery
     when: ["!spec.discovery.affinity", spec.affinity]
     podFields: spec.discovery
+    also: [priorityClassName]
+    podLabels: spec.discovery.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.discovery.affinity
@@ -34,23 +50,39 @@
   - name: pd
     when: [spec.pd.affinity]
     podSpec: spec.pd
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.pd.replicas
+    podLabels: spec.pd.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: pd
     when: ["!spec.pd.affinity", "!spec.affinity"]
     podSpec: spec.pd
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.pd.replicas
+    podLabels: spec.pd.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: pd
     when: ["!spec.pd.affinity", spec.affinity]
     podSpec: spec.pd
+    also: [priorityClassName]
+    replicas: spec.pd.replicas
+    podLabels: spec.pd.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.pd.affinity
@@ -59,25 +91,41 @@
     nameFrom: spec.pdms[].name
     when: [spec.pd.mode=ms, "spec.pdms[].affinity"]
     podSpec: spec.pdms[]
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.pdms[].replicas
+    podLabels: spec.pdms[].labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: pdms
     nameFrom: spec.pdms[].name
     when: [spec.pd.mode=ms, "!spec.pdms[].affinity", "!spec.affinity"]
     podSpec: spec.pdms[]
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.pdms[].replicas
+    podLabels: spec.pdms[].labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: pdms
     nameFrom: spec.pdms[].name
     when: [spec.pd.mode=ms, "!spec.pdms[].affinity", spec.affinity]
     podSpec: spec.pdms[]
+    also: [priorityClassName]
+    replicas: spec.pdms[].replicas
+    podLabels: spec.pdms[].labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.pdms[].affinity
@@ -85,23 +133,39 @@
   - name: tidb
     when: [spec.tidb.affinity]
     podSpec: spec.tidb
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tidb.replicas
+    podLabels: spec.tidb.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tidb
     when: ["!spec.tidb.affinity", "!spec.affinity"]
     podSpec: spec.tidb
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tidb.replicas
+    podLabels: spec.tidb.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tidb
     when: ["!spec.tidb.affinity", spec.affinity]
     podSpec: spec.tidb
+    also: [priorityClassName]
+    replicas: spec.tidb.replicas
+    podLabels: spec.tidb.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.tidb.affinity
@@ -109,23 +173,39 @@
   - name: tikv
     when: [spec.tikv.affinity]
     podSpec: spec.tikv
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tikv.replicas
+    podLabels: spec.tikv.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tikv
     when: ["!spec.tikv.affinity", "!spec.affinity"]
     podSpec: spec.tikv
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tikv.replicas
+    podLabels: spec.tikv.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tikv
     when: ["!spec.tikv.affinity", spec.affinity]
     podSpec: spec.tikv
+    also: [priorityClassName]
+    replicas: spec.tikv.replicas
+    podLabels: spec.tikv.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.tikv.affinity
@@ -133,23 +213,39 @@
   - name: tiflash
     when: [spec.tiflash.affinity]
     podSpec: spec.tiflash
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tiflash.replicas
+    podLabels: spec.tiflash.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tiflash
     when: ["!spec.tiflash.affinity", "!spec.affinity"]
     podSpec: spec.tiflash
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tiflash.replicas
+    podLabels: spec.tiflash.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tiflash
     when: ["!spec.tiflash.affinity", spec.affinity]
     podSpec: spec.tiflash
+    also: [priorityClassName]
+    replicas: spec.tiflash.replicas
+    podLabels: spec.tiflash.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.tiflash.affinity
@@ -157,23 +253,39 @@
   - name: ticdc
     when: [spec.ticdc.affinity]
     podSpec: spec.ticdc
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.ticdc.replicas
+    podLabels: spec.ticdc.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: ticdc
     when: ["!spec.ticdc.affinity", "!spec.affinity"]
     podSpec: spec.ticdc
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.ticdc.replicas
+    podLabels: spec.ticdc.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: ticdc
     when: ["!spec.ticdc.affinity", spec.affinity]
     podSpec: spec.ticdc
+    also: [priorityClassName]
+    replicas: spec.ticdc.replicas
+    podLabels: spec.ticdc.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.ticdc.affinity
@@ -181,23 +293,39 @@
   - name: tiproxy
     when: [spec.tiproxy.affinity]
     podSpec: spec.tiproxy
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tiproxy.replicas
+    podLabels: spec.tiproxy.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tiproxy
     when: ["!spec.tiproxy.affinity", "!spec.affinity"]
     podSpec: spec.tiproxy
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.tiproxy.replicas
+    podLabels: spec.tiproxy.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: tiproxy
     when: ["!spec.tiproxy.affinity", spec.affinity]
     podSpec: spec.tiproxy
+    also: [priorityClassName]
+    replicas: spec.tiproxy.replicas
+    podLabels: spec.tiproxy.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.tiproxy.affinity
@@ -205,23 +333,39 @@
   - name: pump
     when: [spec.pump.affinity]
     podSpec: spec.pump
-    inherits: {tolerations: spec.tolerations, nodeSelector: spec.nodeSelector}
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.pump.replicas
+    podLabels: spec.pump.labels
+    inherits:
+      tolerations: spec.tolerations
+      nodeSelector: spec.nodeSelector
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: pump
     when: ["!spec.pump.affinity", "!spec.affinity"]
     podSpec: spec.pump
+    also: [podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.pump.replicas
+    podLabels: spec.pump.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
   - name: pump
     when: ["!spec.pump.affinity", spec.affinity]
     podSpec: spec.pump
+    also: [priorityClassName]
+    replicas: spec.pump.replicas
+    podLabels: spec.pump.labels
     inherits:
       tolerations: spec.tolerations
       nodeSelector: spec.nodeSelector
       nodeAffinity: spec.affinity.nodeAffinity
+      podAffinity: spec.affinity.podAffinity
+      podAntiAffinity: spec.affinity.podAntiAffinity
+      priorityClassName: spec.priorityClassName
     merges: [nodeSelector]
     replaces:
     - path: spec.pump.affinity

@@ -16,13 +16,16 @@
   # Its own tolerations replace the operator's as well as controlPlane's. Its selector adds to controlPlane's.
   - name: calicoKubeControllers
     podFields: spec.calicoKubeControllersDeployment.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
     inherits: {tolerations: spec.controlPlaneTolerations, nodeSelector: spec.controlPlaneNodeSelector}
     merges: [nodeSelector]
+    defaults: {priorityClassName: system-cluster-critical}
     hides: [tolerations]
     opaque: true
   # For Typha alone, controlPlaneTolerations replaces the defaults, which it needs before the network is up.
   - name: typha
     podFields: spec.typhaDeployment.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
     inherits: {tolerations: spec.controlPlaneTolerations, nodeAffinity: spec.typhaAffinity.nodeAffinity}
     defaults:
       tolerations:
@@ -32,30 +35,37 @@
       - node.kubernetes.io/not-ready:NoSchedule
       - node.kubernetes.io/network-unavailable:NoSchedule
       - node.cloudprovider.kubernetes.io/uninitialized:NoSchedule
+      priorityClassName: system-cluster-critical
     always: {nodeSelector: {kubernetes.io/os: linux}}
     hides: [nodeAffinity]
   # On AKS and EKS the default affinity keeps the next three off virtual nodes.
   - name: calicoNode
     perNode: true
     podFields: spec.calicoNodeDaemonSet.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
     defaults:
       tolerations: [CriticalAddonsOnly, {operator: Exists, effect: NoSchedule}, {operator: Exists, effect: NoExecute}]
+      priorityClassName: system-node-critical
     always: {nodeSelector: {kubernetes.io/os: linux}}
     hides: [nodeAffinity]
   - name: calicoNodeWindows
     perNode: true
     when: [spec.calicoNetwork.windowsDataplane, spec.calicoNetwork.windowsDataplane!=Disabled]
     podFields: spec.calicoNodeWindowsDaemonSet.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
     defaults:
       tolerations: [CriticalAddonsOnly, {operator: Exists, effect: NoSchedule}, {operator: Exists, effect: NoExecute}]
+      priorityClassName: system-node-critical
     always: {nodeSelector: {kubernetes.io/os: windows}}
     hides: [nodeAffinity]
   - name: csiNodeDriver
     perNode: true
     when: [spec.kubeletVolumePluginPath!=None]
     podFields: spec.csiNodeDriverDaemonSet.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
     defaults:
       tolerations: [CriticalAddonsOnly, {operator: Exists, effect: NoSchedule}, {operator: Exists, effect: NoExecute}]
+      priorityClassName: system-node-critical
     always: {nodeSelector: {kubernetes.io/os: linux}}
     hides: [nodeAffinity]
 
@@ -68,6 +78,7 @@
   components:
   - name: apiServer
     podFields: spec.apiServerDeployment.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
     parent: &installation
       group: operator.tigera.io
       kind: Installation
@@ -88,6 +99,7 @@
   - name: calicoWebhooks
     root: spec.calicoWebhooksDeployment
     podFields: spec.calicoWebhooksDeployment.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
     defaults:
       tolerations:
       - {key: node-role.kubernetes.io/master, effect: NoSchedule}
@@ -106,6 +118,7 @@
   components:
   - name: goldmane
     podFields: spec.goldmaneDeployment.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
     parent: *installation
     defaults:
       tolerations:
@@ -123,6 +136,7 @@
   components:
   - name: whisker
     podFields: spec.whiskerDeployment.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
     parent: *installation
     defaults:
       tolerations:
@@ -137,21 +151,27 @@
   clusterScoped: true
   source: tigera/operator, the CRD and pkg/render/gatewayapi
   components:
-  - {name: gatewayController, podFields: spec.gatewayControllerDeployment.spec.template.spec}
-  - {name: gatewayCertgen, podFields: spec.gatewayCertgenJob.spec.template.spec}
+  - name: gatewayController
+    podFields: spec.gatewayControllerDeployment.spec.template.spec
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+  - name: gatewayCertgen
+    podFields: spec.gatewayCertgenJob.spec.template.spec
+    also: [podAffinity, podAntiAffinity]
   # A class can build on an EnvoyProxy resource, whose placement these fields override.
   - name: gateway
     nameFrom: spec.gatewayClasses[].name
     when: ["spec.gatewayClasses[].gatewayKind!=DaemonSet"]
     podFields: spec.gatewayClasses[].gatewayDeployment.spec.template.spec
-    hides: [tolerations, nodeAffinity]
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    hides: [tolerations, nodeAffinity, topologySpreadConstraints]
     opaque: true
   - name: gateway
     nameFrom: spec.gatewayClasses[].name
     perNode: true
     when: ["spec.gatewayClasses[].gatewayKind=DaemonSet"]
     podFields: spec.gatewayClasses[].gatewayDaemonSet.spec.template.spec
-    hides: [tolerations, nodeAffinity]
+    also: [topologySpreadConstraints, podAffinity, podAntiAffinity]
+    hides: [tolerations, nodeAffinity, topologySpreadConstraints]
     opaque: true
   # The class that the operator supplies by default has no fields.
   - name: gateway

@@ -6,6 +6,7 @@
     when: ['!data["scanJob.affinity"]']
     tolerations: data["scanJob.tolerations"]
     nodeSelector: data["scanJob.nodeSelector"]
+    priorityClassName: data["scanJob.podPriorityClassName"]
     text: {tolerations: {format: json}, nodeSelector: {format: json}}
     always:
       nodeAffinity:
@@ -18,6 +19,7 @@
     when: ['data["scanJob.affinity"]']
     tolerations: data["scanJob.tolerations"]
     nodeSelector: data["scanJob.nodeSelector"]
+    priorityClassName: data["scanJob.podPriorityClassName"]
     text: {tolerations: {format: json}, nodeSelector: {format: json}}
     opaque: true
     remedy: Edit the JSON in scanJob.affinity by hand.
@@ -26,5 +28,6 @@
     perNode: true
     tolerations: data["nodeCollector.tolerations"]
     text: {tolerations: {format: json}}
+    inherits: {priorityClassName: 'data["scanJob.podPriorityClassName"]'}
     opaque: true
     remedy: The collector runs on the node that it inspects. Leave nodes out with nodeCollector.excludeNodes.
