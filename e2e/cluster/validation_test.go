@@ -23,6 +23,7 @@ var (
 		"requirement", `{nodeAffinity: {require: [%s]}}`, inAffinity(requiring(`[{matchExpressions: [%s]}]`)),
 	}
 	terms      = field{"terms", `{nodeAffinity: {set: ` + requiring(`%s`) + `}}`, inAffinity(requiring(`%s`))}
+	constraint = field{"constraint", `{topologySpread: {add: [%s]}}`, `{topologySpreadConstraints: [%s]}`}
 	preference = field{
 		"preference", `{nodeAffinity: {prefer: [%s]}}`,
 		inAffinity(`{preferredDuringSchedulingIgnoredDuringExecution: [%s]}`),
@@ -58,6 +59,9 @@ var (
 )
 
 var longest = strings.Repeat("x", 63)
+
+// soft is the start of a valid spread constraint.
+const soft = `{topologyKey: a, maxSkew: 1, whenUnsatisfiable: ScheduleAnyway, `
 
 var validationCases = []struct {
 	field field
@@ -135,6 +139,24 @@ var validationCases = []struct {
 	{preference, `{weight: 1, preference: {matchExpressions: [{key: a, operator: In}]}}`, bad},
 	{preference, `{weight: 1, preference: {matchExpressions: [{key: a, operator: In, values: ["b c"]}]}}`, badLabel},
 	{preference, `{weight: 1, preference: {}}`, emptyTerm},
+
+	{constraint, `{topologyKey: a, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, minDomains: 2}`, good},
+	{constraint, soft + `nodeAffinityPolicy: Ignore, nodeTaintsPolicy: Honor}`, good},
+	{constraint, soft + `labelSelector: {matchLabels: {b: c}}, matchLabelKeys: [d]}`, good},
+	{constraint, soft + `labelSelector: {matchExpressions: [{key: b, operator: Exists}]}}`, good},
+	{constraint, `{topologyKey: a, maxSkew: 0}`, bad},
+	{constraint, `{topologyKey: a, maxSkew: 2}`, bad},
+	{constraint, `{maxSkew: 1, whenUnsatisfiable: DoNotSchedule}`, bad},
+	{constraint, `{topologyKey: a, maxSkew: 0, whenUnsatisfiable: DoNotSchedule}`, bad},
+	{constraint, `{topologyKey: a, maxSkew: 1, whenUnsatisfiable: Never}`, bad},
+	{constraint, `{topologyKey: a, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, minDomains: 0}`, bad},
+	{constraint, soft + `minDomains: 2}`, bad},
+	{constraint, soft + `nodeTaintsPolicy: honor}`, bad},
+	{constraint, soft + `labelSelector: {matchLabels: {b: "c d"}}}`, bad},
+	{constraint, soft + `labelSelector: {matchExpressions: [{key: b, operator: Gt, values: ["1"]}]}}`, bad},
+	{constraint, soft + `labelSelector: {matchExpressions: [{key: b, operator: In}]}}`, bad},
+	{constraint, soft + `labelSelector: {}, matchLabelKeys: ["b c"]}`, bad},
+	{constraint, soft + `labelSelector: {}}, ` + soft + `nodeTaintsPolicy: Honor}`, bad},
 }
 
 func TestValidationAgreesWithTheAPIServer(t *testing.T) {

@@ -9,9 +9,4 @@ metadata:
         path: podplace
 spec:
   rules:
-  - targets:
-    - namespace: openshift-*
-    tolerations:
-      remove: [amd-dcm]
-  # Some pods tolerated the taint all along, and should go on doing so.
-  ignore: [still-tolerated]
+  - revert: true

@@ -1,6 +1,8 @@
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
+  annotations:
+    podplace.dev/record: '{"version":1,"configs":[{"name":"dcm-toleration","edits":[{"path":"/spec/template/spec/tolerations","now":"[{key: amd-dcm, operator: Equal, value: up, effect: NoExecute}]"}]}]}'
   name: canary
   namespace: openshift-ingress-canary
 spec:
@@ -46,6 +48,8 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  annotations:
+    podplace.dev/record: '{"version":1,"configs":[{"name":"dcm-toleration","edits":[{"path":"/spec/template/spec/tolerations","now":"[{key: amd-dcm, operator: Equal, value: up, effect: NoExecute}]"}]}]}'
   name: router
   namespace: openshift-ingress
 spec:
@@ -92,6 +96,8 @@ apiVersion: operator.openshift.io/v1
 kind: DNS
 metadata:
   name: default
+  annotations:
+    podplace.dev/record: '{"version":1,"configs":[{"name":"dcm-toleration","edits":[{"path":"/spec/nodePlacement","now":"{tolerations: [{key: node-role.kubernetes.io/master, operator: Exists}, {key: amd-dcm, operator: Equal, value: up, effect: NoExecute}]}"}],"defaults":[{"path":"/spec/nodePlacement/tolerations","value":"[{key: node-role.kubernetes.io/master, operator: Exists}]"}]}]}'
 spec:
   logLevel: Normal
   nodePlacement:
@@ -106,6 +112,8 @@ spec:
 apiVersion: amd.com/v1alpha1
 kind: DeviceConfig
 metadata:
+  annotations:
+    podplace.dev/record: '{"version":1,"configs":[{"name":"dcm-toleration","edits":[{"path":"/spec/configManager/configManagerTolerations","now":"[{key: amd-dcm, operator: Equal, value: up, effect: NoExecute}]"}]}]}'
   name: gpus
   namespace: openshift-amd-gpu
 spec:

@@ -8,6 +8,8 @@ metadata:
       exec:
         path: podplace
 spec:
+  # Lets podplace revert take the toleration away again, and nothing else.
+  record: true
   rules:
   - targets:
     - namespace: openshift-*

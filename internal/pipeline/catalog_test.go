@@ -60,6 +60,8 @@ func smallest(t *testing.T, e *catalog.Entry, in catalog.Instance) string {
 			put(body, path, tree.String(value))
 		case strings.HasSuffix(strings.ToLower(text), "tolerations"):
 			put(body, path, tree.List())
+		case strings.HasSuffix(text, "Constraints"):
+			put(body, path, tree.List(tree.Map(tree.String("topologyKey"), tree.String("own"))))
 		case strings.HasSuffix(text, "Selector"):
 			put(body, path.Key("own"), tree.String("x"))
 		default:
@@ -104,6 +106,8 @@ func TestEveryComponentIsEditedAndStable(t *testing.T) {
 		specOf(t, "rules: [{tolerations: {add: [new]}, nodeSelector: {set: {pool: a}}, nodeAffinity: {require: [gpu], prefer: [ssd]}}]"),
 		specOf(t, "rules: [{preset: deprecated-labels}, {preset: hypershift}, {preset: openshift-infra}]"),
 		specOf(t, "rules: [{nodeAffinity: {requiredToPreferred: {keys: ['*']}}}]"),
+		specOf(t, "rules: [{preset: single-node}, {priorityClassName: {set: low}, topologySpread: {add: ["+
+			"{topologyKey: zone, maxSkew: 2, whenUnsatisfiable: ScheduleAnyway, labelSelector: {}}]}}]"),
 	}
 	for _, entry := range catalog.New(nil, nil, nil).All() {
 		for i, component := range entry.Patterns() {
@@ -118,6 +122,10 @@ func TestEveryComponentIsEditedAndStable(t *testing.T) {
 				assertReached(t, result, "new")
 				if restored, _ := rewrite(remove, added); restored != before && !strings.Contains(before, "olerations: []") && strings.Contains(before, "\nspec:") {
 					t.Errorf("adding to:\n%s\nand removing gave:\n%s", before, restored)
+				}
+				recorded, _ := recordAs(t, "a", "rules: [{tolerations: {add: [new]}, nodeSelector: {set: {pool: a}}}]", before)
+				if reverted, findings := revert(t, recorded); reverted != before || findings != nil {
+					t.Errorf("recording:\n%s\nand reverting gave %v and:\n%s", recorded, findings, reverted)
 				}
 				for _, e := range append(others, add) {
 					once, result := rewrite(e, before)

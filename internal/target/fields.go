@@ -96,11 +96,10 @@ var fields = []field{{
 	texts:   func(s *Subject) []string { return s.Placement.RequiredKeys() },
 	looksAt: "the pod requires",
 }, {
-	name:    "requests",
-	given:   func(t v1alpha1.Target) string { return t.Requests },
-	texts:   func(s *Subject) []string { return requested(s.Template) },
-	shown:   func(t Template) bool { return len(t.Containers()) > 0 },
-	looksAt: "the pod requests",
+	name:  "requests",
+	given: func(t v1alpha1.Target) string { return t.Requests },
+	texts: func(s *Subject) []string { return requested(s.Template) },
+	shown: func(t Template) bool { return len(t.Containers()) > 0 },
 }, {
 	name:    "minReplicas",
 	given:   func(t v1alpha1.Target) string { return optionalText(t.MinReplicas) },

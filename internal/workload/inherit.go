@@ -72,7 +72,7 @@ func (p *Pod) fromLevels(body *yaml.Node, f placement.Field) (Inheritance, *tree
 		if read.problem != nil {
 			return h, read.problem
 		}
-		if i == len(p.Instance.Inherits)-1 && p.Instance.Callers != nil {
+		if i == len(p.Instance.Inherits)-1 && p.Instance.Callers != nil && f != placement.PriorityClass {
 			return p.fromCallers(body, f, h), nil
 		}
 		if read.value.Has(f) {

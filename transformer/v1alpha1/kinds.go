@@ -101,7 +101,7 @@ type Component struct {
 	// The component that owns them must be listed first.
 	Inherits *Paths `json:"inherits,omitempty"`
 	// Paths at which another instance of this component calls this one by name.
-	// The caller's own fields apply just before the last level of inherits.
+	// The caller's own fields, but for the priority class, apply just before the last level of inherits.
 	CalledBy []string `json:"calledBy,omitempty"`
 	// Another resource that gives the fields which the component lacks.
 	// Such a field is not created, unless hides lists it.

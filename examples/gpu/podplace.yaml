@@ -1,0 +1,12 @@
+apiVersion: podplace.dev/v1alpha1
+kind: PodPlacement
+metadata:
+  name: gpu
+  annotations:
+    config.kubernetes.io/local-config: "true"
+    config.kubernetes.io/function: |
+      exec:
+        path: podplace
+spec:
+  rules:
+  - preset: gpu
