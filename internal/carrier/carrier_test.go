@@ -111,7 +111,9 @@ func TestPatchesBuildWhatRewriteGives(t *testing.T) {
 		oneOf("", "tolerations: null, ", "tolerations: [], ", "tolerations: [{key: a, operator: Exists}], ",
 			"tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 5}, {key: b, value: 'yes'}], "),
 		oneOf("", "nodeSelector: {}, ", "nodeSelector: {a: '1'}, ", "nodeSelector: {example.com/c: 'no', b: '1'}, "),
-		oneOf("", "affinity: {}, ", "affinity: {podAntiAffinity: {}}, ",
+		oneOf("", "priorityClassName: high, priority: 3, ",
+			"topologySpreadConstraints: [{maxSkew: 1, minDomains: 2, topologyKey: a, whenUnsatisfiable: DoNotSchedule}], "),
+		oneOf("", "affinity: {}, ", "affinity: {podAntiAffinity: {}}, ", "affinity: {podAntiAffinity: {"+required+": [{topologyKey: a}]}}, ",
 			"affinity: {nodeAffinity: {"+required+": {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Exists}]}, "+
 				"{matchExpressions: [{key: b, operator: In, values: ['1']}]}]}}}, ",
 			"affinity: {nodeAffinity: {"+preferred+": [{weight: 3, preference: "+
@@ -132,6 +134,8 @@ func TestPatchesBuildWhatRewriteGives(t *testing.T) {
 		"{tolerations: {add: ['a=1:NoExecute', b]}}", "{tolerations: {remove: [a]}}",
 		"{nodeSelector: {set: {a: '2', example.com/d: 'on'}}}", "{nodeSelector: {setIfAbsent: {b: '1'}}}",
 		"{nodeSelector: {remove: [a, example.com/c]}}", "{renameKeys: {a: c}}",
+		"{preset: single-node}", "{renameTopologyKeys: {a: c}}", "{priorityClassName: {set: low}}",
+		"{topologySpread: {add: [{topologyKey: b, maxSkew: 1, whenUnsatisfiable: ScheduleAnyway, labelSelector: {}}]}}",
 		"{nodeAffinity: {requiredToPreferred: {keys: [a]}}}", "{nodeAffinity: {require: [b]}}",
 		"{nodeAffinity: {prefer: [a]}}", "{nodeAffinity: {remove: [b]}}", "{nodeAffinity: {set: {}}}",
 		"{targets: [{namespace: one}], tolerations: {add: [d]}}", "{targets: [{name: web}], tolerations: {add: [e]}}",
