@@ -62,10 +62,11 @@ type decision struct {
 }
 
 // apply makes each change that applies to a pod whose fields say current.
-// needsNamespace is a change that might have applied, or not, if the resource named a namespace.
+// doubts warn of the changes that might have applied, or not, if the resource showed more.
 func (e *Engine) apply(pod *workload.Pod, current placement.Placement) (
-	applied applications, after placement.Placement, needsNamespace *change,
+	applied applications, after placement.Placement, doubts finding.List,
 ) {
+	var needsNamespace *change
 	subject := pod.Subject(current)
 	for i := range e.changes {
 		c := &e.changes[i]
@@ -73,13 +74,19 @@ func (e *Engine) apply(pod *workload.Pod, current placement.Placement) (
 		if m.NeedsNamespace {
 			needsNamespace = c
 		}
+		if m.Variable != "" {
+			doubts = append(doubts, dependsOnVariable(pod, c, m.Variable))
+		}
 		if m.Applies() {
 			a := application{c, m.Specific, current, c.does.Apply(current, pod.Traits)}
 			applied, current = append(applied, a), a.outcome.Placement
 			subject.Placement = pod.Effective(current)
 		}
 	}
-	return applied, current, needsNamespace
+	if needsNamespace != nil {
+		doubts = append(doubts, noNamespace(pod.Resource, needsNamespace))
+	}
+	return applied, current, doubts
 }
 
 func (e *Engine) decide(pod *workload.Pod) decision {
@@ -87,11 +94,8 @@ func (e *Engine) decide(pod *workload.Pod) decision {
 	if pod.Resource.Skipped || pod.Resource.Local {
 		return d
 	}
-	applied, after, needsNamespace := e.apply(pod, pod.Placement)
-	if needsNamespace != nil {
-		d.findings = append(d.findings, noNamespace(pod.Resource, needsNamespace))
-	}
-	if len(applied) == 0 {
+	applied, after, doubts := e.apply(pod, pod.Placement)
+	if d.findings = doubts; len(applied) == 0 {
 		d.write = !pod.IsPatch
 		return d
 	}

@@ -114,7 +114,7 @@ func (c *change) match(s *target.Subject) target.Match {
 	}
 	preset := c.presetScope.Match(s)
 	if preset.Applies() {
-		preset.Specific, preset.NeedsNamespace = m.Specific || preset.Specific, m.NeedsNamespace
+		preset.Specific, preset.NeedsNamespace, preset.Variable = m.Specific || preset.Specific, m.NeedsNamespace, m.Variable
 	}
 	return preset
 }
@@ -151,14 +151,15 @@ func (e *Engine) Unmatched(applied []bool) finding.List {
 	for i, r := range e.Rules {
 		// A record may stand in a resource of any kind.
 		if !applied[i] && (!e.reverts || len(r.Scope.Targets) > 0) {
-			findings = append(findings, r.unmatched())
+			isPicky := func(c change) bool { return c.rule == i && len(c.presetScope.Targets) > 0 }
+			findings = append(findings, r.unmatched(slices.ContainsFunc(e.changes, isPicky)))
 		}
 	}
 	return findings
 }
 
-func (r Rule) unmatched() finding.Finding {
-	if len(r.Scope.Targets)+len(r.Scope.Exclude) == 0 {
+func (r Rule) unmatched(presetHasTargets bool) finding.Finding {
+	if len(r.Scope.Targets)+len(r.Scope.Exclude) == 0 && !presetHasTargets {
 		return finding.New(finding.UnmatchedRule,
 			"%s matched no pod, as the input holds none that can be edited. Check the input.", r.Title)
 	}

@@ -15,6 +15,12 @@ func noNamespace(r *workload.Resource, c *change) finding.Finding {
 			"Say where it will be installed, with --namespace (defaultNamespace in a config).", c.title)
 }
 
+func dependsOnVariable(pod *workload.Pod, c *change, field string) finding.Finding {
+	return pod.Location().Finding(finding.Unreached,
+		"%s goes by %s, but here that is a variable, so it counted as no match. "+
+			"Run podplace once it has its value, or target or exclude this workload by name.", c.title, field)
+}
+
 func patchSkipped(pod *workload.Pod) finding.Finding {
 	return pod.Resource.Locate(nil).Finding(finding.PatchSkipped,
 		"%s. It was left alone, because a list in a patch replaces the base's. Edit the base or the built output, "+

@@ -22,8 +22,11 @@ func (e *Engine) planRevert(plan Plan) Plan {
 			"the recorded edits were not taken back, as %s. Revert them before you set the resource apart.", reason))
 		return plan
 	}
-	result, err := record.Revert(r.Node, fieldsOfSome(plan))
-	plan = e.conclude(plan, plan, result, err)
+	only := fieldsOfSome(plan)
+	result, err := record.Revert(r.Node, only)
+	if plan = e.conclude(plan, plan, r, result, err); only != nil && err == nil {
+		plan.Findings = append(plan.Findings, e.warnOfSharedFields(plan)...)
+	}
 	for _, p := range plan.Pods {
 		if len(p.Steps) > 0 && len(p.Applied) > 0 && !p.After.Equivalent(p.Pod.Placement) {
 			step := &p.Steps[p.Applied[0]]
@@ -31,6 +34,21 @@ func (e *Engine) planRevert(plan Plan) Plan {
 		}
 	}
 	return plan
+}
+
+// warnOfSharedFields names the pods that a revert of some components changes without a target, or leaves despite one.
+func (e *Engine) warnOfSharedFields(plan Plan) finding.List {
+	whole, _ := record.Revert(plan.Resource.Node, nil)
+	authored := e.podsIn(plan.Resource, whole.Resource)
+	var findings finding.List
+	for _, p := range plan.Pods {
+		findings = append(findings, e.warnIfShared(p)...)
+		if was := authored[p.Pod.Identity()]; len(p.Applied) > 0 && was != nil && !p.After.Equivalent(was.Placement) {
+			findings = append(findings, p.Pod.Location().Finding(finding.UnsupportedField,
+				"this component inherits a recorded edit from one that is not targeted, so it keeps that. Revert both."))
+		}
+	}
+	return findings
 }
 
 // fieldsOfSome returns the paths of the fields of the pods that a rule applied to, or nil if that is all of them.

@@ -92,6 +92,9 @@ func (e *Engine) steps(pod *workload.Pod, d decision, w write) []Step {
 		differences[c.rule].After = current
 	}
 	for i, difference := range differences {
+		if len(steps[i].PresetTargets) > 0 && len(steps[i].PresetExclude) == 0 {
+			steps[i].Outcome = NotTargeted
+		}
 		for _, f := range steps[i].Unwritten {
 			difference.After = difference.After.With(f, difference.Before)
 		}

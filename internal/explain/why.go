@@ -17,6 +17,9 @@ import (
 func why(s engine.Step, fromFlags bool) string {
 	switch s.Outcome {
 	case engine.NotTargeted:
+		if s.PresetTargets != nil {
+			return "the preset is for other pods: " + describeMisses(s.PresetTargets, "; ")
+		}
 		return whyNotTargeted(s.Targets, fromFlags)
 	case engine.Excluded:
 		if matching := target.Matching(s.Exclude); len(matching) > 0 {
@@ -41,9 +44,6 @@ func why(s engine.Step, fromFlags bool) string {
 		if code != finding.UnsupportedField || s.Unwritten == nil {
 			reasons = append(reasons, "see "+string(code))
 		}
-	}
-	if s.Outcome == engine.Unchanged && len(s.PresetTargets) > 0 && len(target.Matching(s.PresetTargets)) == 0 {
-		reasons = append(reasons, "the preset is for other pods: "+describeMisses(s.PresetTargets, "; "))
 	}
 	for _, t := range s.PresetExclude {
 		reasons = append(reasons, "part of the preset excludes "+describeTarget(t))

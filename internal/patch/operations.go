@@ -100,8 +100,10 @@ func isPlacementList(key string) bool {
 
 // identify returns the test that an item is still at its index.
 func identify(pointer string, item *yaml.Node) string {
-	if keys := tree.NameKeys(item); keys != nil {
-		return operation("test", pointer+"/"+strings.Join(keys, "/"), tree.Get(item, keys...))
+	for _, keys := range [][]string{{"name"}, {"groupName"}, {"metadata", "name"}} {
+		if name := tree.Get(item, keys...); tree.Is(name, yaml.ScalarNode) {
+			return operation("test", pointer+"/"+strings.Join(keys, "/"), name)
+		}
 	}
 	// The whole item would make a long patch, and might hold a secret. Its shortest entry stands for it.
 	test := operation("test", pointer, item)

@@ -119,6 +119,8 @@ func TestTargetsThatReadThePodTemplate(t *testing.T) {
 		{"minReplicas: 2", list(deployment("", ""), scaler(hpa, "maxReplicas: 2, scaleTargetRef: {kind: StatefulSet, name: web}")), false},
 		{"minReplicas: 100", list(deployment("", ""), scaler("keda.sh/v1alpha1 ScaledObject", "scaleTargetRef: {name: web}")), true},
 		{"minReplicas: 2", list(resource("monitoring.coreos.com/v1 Prometheus", "a", "spec: {replicas: 2}")), true},
+		{"minReplicas: 2", list(resource("opentelemetry.io/v1beta1 OpenTelemetryCollector", "a", "spec: {}"),
+			scaler(hpa, "maxReplicas: 2, scaleTargetRef: {kind: OpenTelemetryCollector, name: a}")), true},
 	} {
 		test := resourceCase{spec: "rules: [{targets: [{" + c.target + "}], tolerations: {add: [new]}}]", resources: c.resources}
 		if test.codes = "unmatched-rule"; c.matches {
@@ -126,6 +128,15 @@ func TestTargetsThatReadThePodTemplate(t *testing.T) {
 		}
 		t.Run(c.target, test.run)
 	}
+}
+
+func TestAVariableInThePodTemplateIsNamed(t *testing.T) {
+	variable := list(deployment("replicas: '${N}',", ""))
+	runCases(t, []resourceCase{
+		{name: "target", spec: "rules: [{targets: [{minReplicas: 2}], preset: single-node}]", resources: variable, codes: "unmatched-rule unreached"},
+		{name: "exclusion", spec: "rules: [{exclude: [{minReplicas: 2}], preset: single-node}]", resources: variable, codes: "unreached"},
+		{name: "another target decides", spec: "rules: [{targets: [{minReplicas: 2}, {name: web}], preset: single-node}]", resources: variable},
+	})
 }
 
 func TestAnInstallerMayHoldPodsOfAnyTemplate(t *testing.T) {

@@ -18,30 +18,30 @@ type Default struct {
 	Until tree.Path
 }
 
-// A fallback is a Default as it is stored.
-type fallback struct {
+// A storedDefault is a Default as it is stored.
+type storedDefault struct {
 	Path  pointer `json:"path"`
 	Value *value  `json:"value"`
 	Until pointer `json:"until,omitempty"`
 }
 
-func fallbacksOf(resource *yaml.Node, defaults []Default) []fallback {
-	var list []fallback
+func storeDefaults(resource *yaml.Node, defaults []Default) []storedDefault {
+	var list []storedDefault
 	for _, d := range defaults {
-		list = append(list, fallback{pointerTo(resource, d.Path), newValue(d.Value), pointerTo(resource, d.Until)})
+		list = append(list, storedDefault{pointerTo(resource, d.Path), newValue(d.Value), pointerTo(resource, d.Until)})
 	}
 	return list
 }
 
 // isEnded reports whether the pods of a resource no longer get the value by themselves.
-func (f fallback) isEnded(resource *yaml.Node) bool {
+func (f storedDefault) isEnded(resource *yaml.Node) bool {
 	path, found := cmp.Or(f.Until, f.Path).resolve(resource)
 	return found && !tree.IsEmpty(get(resource, path))
 }
 
-// keep writes out each of the fallbacks that has ended, and returns those.
-func (r *replay) keep(fallbacks []fallback) ([]fallback, error) {
-	ended := slices.DeleteFunc(slices.Clone(fallbacks), func(f fallback) bool { return !f.isEnded(r.resource) })
+// keep writes out each of the defaults that has ended, and returns those.
+func (r *replay) keep(defaults []storedDefault) ([]storedDefault, error) {
+	ended := slices.DeleteFunc(slices.Clone(defaults), func(f storedDefault) bool { return !f.isEnded(r.resource) })
 	for _, f := range ended {
 		path, found := f.Path.resolve(r.resource)
 		// Where the two clash, the others chose to replace the default.

@@ -1,8 +1,10 @@
 package record
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -71,7 +73,19 @@ func (e *entry) UnmarshalText(text []byte) error {
 		return errors.New("an old entry is not one key and its value")
 	}
 	*e = *newEntry(pairs[0], pairs[1])
+	respellNumbers(e.value)
 	return nil
+}
+
+// respellNumbers writes a number that only YAML can read, such as 0x10, as JSON does. The resource may be JSON by now.
+func respellNumbers(n *yaml.Node) {
+	var number int64
+	if n.ShortTag() == yaml.NodeTagInt && !json.Valid([]byte(n.Value)) && n.Decode(&number) == nil {
+		n.Value = strconv.FormatInt(number, 10)
+	}
+	for _, child := range n.Content {
+		respellNumbers(child)
+	}
 }
 
 // A value is what podplace wrote. It is stored as YAML on one line.

@@ -19,6 +19,45 @@ func opened(n *yaml.Node) *yaml.Node {
 	return n
 }
 
+// holdsYAML reports whether n is a collection, or a string with one in it.
+func holdsYAML(n *yaml.Node) bool {
+	n = opened(n)
+	return tree.Is(n, yaml.MappingNode) || tree.Is(n, yaml.SequenceNode)
+}
+
+// mergeText merges into the YAML in a string.
+func (c change) mergeText(key string, current *yaml.Node) (*yaml.Node, outcome) {
+	if !isText(current) {
+		return c.clashWith(current)
+	}
+	var (
+		merged *yaml.Node
+		how    outcome
+		inner  = change{from: written(c.from), to: written(c.to), model: opened(c.model), wins: c.wins}
+	)
+	text, err := manifest.EditText(tree.Text(current), func(body *yaml.Node) *yaml.Node {
+		if merged, how = inner.merge(key, body); tree.IsEmpty(merged) {
+			return body
+		}
+		return merged
+	})
+	switch {
+	case err != nil:
+		return c.clashWith(current)
+	case tree.IsEmpty(merged):
+		return c.to, how
+	}
+	return tree.String(text), how
+}
+
+// written returns the tree of a recorded string, ready to be put into another text.
+func written(n *yaml.Node) *yaml.Node {
+	if isText(n) {
+		return manifest.AsWritten(opened(n))
+	}
+	return n
+}
+
 // get returns the node at a path, or nil.
 func get(n *yaml.Node, path tree.Path) *yaml.Node {
 	for i := range path {

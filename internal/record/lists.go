@@ -38,7 +38,7 @@ func diffItems(before, after []*yaml.Node) (removed, added []*yaml.Node, places 
 	return removed, added, places
 }
 
-func (c change) mergeList(current *yaml.Node) (*yaml.Node, fit) {
+func (c change) mergeList(current *yaml.Node) (*yaml.Node, outcome) {
 	remove, insert, places := tree.Items(c.from), tree.Items(c.to), c.places
 	if len(places) != len(insert) {
 		insert, remove, places = diffItems(insert, remove)

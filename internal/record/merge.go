@@ -21,12 +21,12 @@ type change struct {
 	wins bool
 }
 
-// A fit says how well a change went into a value that others may have edited.
-type fit int
+// An outcome says how well a change went into a value that others may have edited.
+type outcome int
 
 const (
 	// exact: the value held all that the change takes away.
-	exact fit = iota
+	exact outcome = iota
 	// partial: some of the change had been made already.
 	partial
 	// clash: others edited the same entry, and the two cannot be merged.
@@ -34,7 +34,7 @@ const (
 )
 
 // merge makes the change to current, the value under key, and keeps what others have done to it.
-func (c change) merge(key string, current *yaml.Node) (*yaml.Node, fit) {
+func (c change) merge(key string, current *yaml.Node) (*yaml.Node, outcome) {
 	all := func(kind yaml.Kind) bool {
 		return !slices.ContainsFunc([]*yaml.Node{c.from, c.to, current}, func(n *yaml.Node) bool {
 			return !tree.IsEmpty(n) && !tree.Is(n, kind)
@@ -51,14 +51,18 @@ func (c change) merge(key string, current *yaml.Node) (*yaml.Node, fit) {
 		return c.mergeMapping(current)
 	case all(yaml.SequenceNode):
 		return c.mergeList(current)
+	case tree.Equal(c.from, current):
+		return c.to, exact
+	case holdsYAML(current) && (tree.IsNull(c.from) || holdsYAML(c.from)) && (tree.IsNull(c.to) || holdsYAML(c.to)):
+		return c.mergeText(key, current)
 	// One word holds nothing that others could want to keep. Text with a field in it may.
-	case tree.Equal(c.from, current), c.wins && validation.IsValidLabelValue(tree.Text(current)) == nil:
+	case c.wins && validation.IsValidLabelValue(tree.Text(current)) == nil:
 		return c.to, exact
 	}
 	return c.clashWith(current)
 }
 
-func (c change) clashWith(current *yaml.Node) (*yaml.Node, fit) {
+func (c change) clashWith(current *yaml.Node) (*yaml.Node, outcome) {
 	if c.wins {
 		return c.to, clash
 	}
@@ -66,7 +70,7 @@ func (c change) clashWith(current *yaml.Node) (*yaml.Node, fit) {
 }
 
 // mergeMapping merges entry by entry, so a clash leaves only its own entry.
-func (c change) mergeMapping(current *yaml.Node) (*yaml.Node, fit) {
+func (c change) mergeMapping(current *yaml.Node) (*yaml.Node, outcome) {
 	result, worst := current, exact
 	for _, key := range keysOf(c.to, c.from) {
 		inner := change{from: tree.Get(c.from, key), to: tree.Get(c.to, key), model: tree.Get(c.model, key), wins: c.wins}

@@ -1,11 +1,13 @@
 package record
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/manifest"
@@ -13,16 +15,16 @@ import (
 )
 
 // A pointer is a JSON pointer, with two additions. An item that has a name is
-// index=name, so that it is found after it has moved. A step below a string leads into the YAML in it.
+// index:key=name, so that it is found after it has moved. A step below a string leads into the YAML in it.
 type pointer string
 
-var itemStep = regexp.MustCompile(`(?s)^(\d{1,9})(?:=(.*))?$`)
+var itemStep = regexp.MustCompile(`(?s)^(\d{1,9})(?::([\w.-]+)=(.*))?$`)
 
 func (p pointer) key(key string) pointer { return p + "/" + pointer(tree.EscapePointer(key)) }
 
 func (p pointer) item(i int, item *yaml.Node) pointer {
-	if name := nameOf(item); name != "" {
-		return p.key(strconv.Itoa(i) + "=" + name)
+	if key := nameKey(item); key != "" {
+		return p.key(fmt.Sprintf("%d:%s=%s", i, key, nameAt(item, key)))
 	}
 	return p.key(strconv.Itoa(i))
 }
@@ -40,14 +42,28 @@ func pointerTo(root *yaml.Node, path tree.Path) (p pointer) {
 }
 
 func (p pointer) isValid() bool {
-	return strings.HasPrefix(string(p), "/") && !slices.Contains([]string{"apiVersion", "kind"}, p.steps()[0])
+	return strings.HasPrefix(string(p), "/") && !slices.Contains([]string{"apiVersion", "kind", "metadata"}, p.steps()[0]) ||
+		strings.HasPrefix(string(p), "/metadata/annotations")
 }
 
-func nameOf(item *yaml.Node) string {
-	if keys := tree.NameKeys(item); keys != nil {
-		return tree.TextAt(item, keys...)
+// nameKey returns the key that names a list's item: a usual one, or else the first that holds a word. Or "".
+func nameKey(item *yaml.Node) string {
+	for _, key := range []string{"name", "groupName", "pipelineTaskName", "id", "component", "metadata.name"} {
+		if nameAt(item, key) != "" {
+			return key
+		}
+	}
+	for key, value := range tree.Entries(item) {
+		if word := tree.Text(value); len(validation.IsDNS1123Subdomain(word)) == 0 && !manifest.IsNotString(value) &&
+			itemStep.MatchString("0:"+tree.Text(key)+"=") {
+			return tree.Text(key)
+		}
 	}
 	return ""
+}
+
+func nameAt(item *yaml.Node, key string) string {
+	return tree.TextAt(item, strings.Split(key, ".")...)
 }
 
 func (p pointer) steps() []string {
@@ -76,7 +92,7 @@ func (p pointer) resolve(root *yaml.Node) (path tree.Path, ok bool) {
 		}
 		i := -1
 		if item != nil {
-			i = findItem(tree.Items(n), item[1], item[2])
+			i = findItem(tree.Items(n), item[1], item[2], item[3])
 		}
 		if i < 0 {
 			return path, false
@@ -86,9 +102,14 @@ func (p pointer) resolve(root *yaml.Node) (path tree.Path, ok bool) {
 	return path, true
 }
 
-func findItem(items []*yaml.Node, index, name string) int {
-	if i, _ := strconv.Atoi(index); i < len(items) && nameOf(items[i]) == name {
+// findItem returns the index of the item that has a name under key, the given one if it may be. Or -1.
+func findItem(items []*yaml.Node, index, key, name string) int {
+	isIt := func(item *yaml.Node) bool { return key == "" || nameAt(item, key) == name }
+	if i, _ := strconv.Atoi(index); i < len(items) && isIt(items[i]) {
 		return i
 	}
-	return slices.IndexFunc(items, func(item *yaml.Node) bool { return name != "" && nameOf(item) == name })
+	if key == "" {
+		return -1
+	}
+	return slices.IndexFunc(items, isIt)
 }

@@ -5,6 +5,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,9 +39,9 @@ type record struct {
 // A config holds the edits that were made under one name.
 type config struct {
 	// Name is empty for rules from flags.
-	Name     string     `json:"name,omitempty"`
-	Edits    []edit     `json:"edits"`
-	Defaults []fallback `json:"defaults,omitempty"`
+	Name     string          `json:"name,omitempty"`
+	Edits    []edit          `json:"edits"`
+	Defaults []storedDefault `json:"defaults,omitempty"`
 }
 
 // Has reports whether a resource has a record.
@@ -58,8 +59,8 @@ func take(resource *yaml.Node) (record, *yaml.Node, error) {
 		return record{}, resource, nil
 	}
 	r, err := parse(tree.Text(n))
-	if err != nil {
-		return r, nil, err
+	if err = cmp.Or(err, r.checkCost(resource)); err != nil {
+		return record{}, nil, err
 	}
 	draft := tree.Draft{Root: resource}
 	if r.Annotations != nil && len(tree.Pairs(tree.Get(resource, "metadata", "annotations"))) == 2 {
@@ -98,7 +99,7 @@ func (r record) check() error {
 		if len(c.Edits) == 0 || r.find(c.Name) != i {
 			return fmt.Errorf("the config %q has no edits, or appears twice", c.Name)
 		}
-		if slices.ContainsFunc(c.Defaults, func(f fallback) bool { return f.Value == nil || !f.Path.isValid() }) {
+		if slices.ContainsFunc(c.Defaults, func(f storedDefault) bool { return f.Value == nil || !f.Path.isValid() }) {
 			return errors.New("a default lacks its path or value")
 		}
 		for _, e := range c.Edits {
@@ -131,7 +132,7 @@ func put(resource *yaml.Node, configs []config) (*yaml.Node, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(r); err != nil {
+	if err := cmp.Or(r.checkCost(resource), encoder.Encode(r)); err != nil {
 		return nil, err
 	}
 	value := manifest.SingleQuoted(strings.TrimSpace(text.String()))

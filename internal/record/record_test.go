@@ -13,7 +13,7 @@ import (
 // version1 has every key of the stored format. It must revert to authored for good.
 const (
 	version1 = `{"version":1,"configs":[{"name":"a","edits":[` +
-		`{"path":"/spec/pools/1=a~1b/tolerations","was":"tolerations:\n- key: old","now":"[{key: new}]","at":[0]},` +
+		`{"path":"/spec/pools/1:name=a~1b/tolerations","was":"tolerations:\n- key: old","now":"[{key: new}]","at":[0]},` +
 		`{"path":"/spec/nodeSelector","now":"{os: linux, pool: a}"},` +
 		`{"path":"/spec/priority","was":"priority: 7","at":[0]}],` +
 		`"defaults":[{"path":"/spec/nodeSelector","value":"{os: linux}","until":"/spec/nodeSelector"}]},` +
@@ -76,7 +76,7 @@ func FuzzRecord(f *testing.F) {
 				manifest.Block(result.Resource)
 			}
 		}
-		result, err := Replace(resource, "a", func(base, _ *yaml.Node) (Edited, error) { return Edited{Resource: base}, nil })
+		result, err := Without(resource, "a")
 		if err != nil {
 			return
 		}

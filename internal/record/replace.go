@@ -13,8 +13,8 @@ type Result struct {
 	Resource *yaml.Node
 	// Stale are the paths at which a recorded edit could not be told from what others did since.
 	Stale []tree.Path
-	// Covered says that the edits of later configs lie on top of the new ones.
-	Covered bool
+	// BelowOthers says that the edits of later configs lie on top of the new ones.
+	BelowOthers bool
 }
 
 // Edited is an edited copy of a resource.
@@ -52,11 +52,11 @@ func Replace(resource *yaml.Node, name string, edit Editor) (Result, error) {
 		return Result{}, err
 	}
 	if len(undone) > 0 && undone[0].worst == exact && tree.Equal(edited.Resource, previous) || len(undone)+len(edited.Paths) == 0 {
-		return Result{Resource: resource, Covered: len(undone) > 1}, nil
+		return Result{Resource: resource, BelowOthers: len(undone) > 1}, nil
 	}
 	configs := append(slices.Clone(r.Configs[:own]),
-		config{name, diff(base, edited.Resource, edited.Paths), fallbacksOf(base, edited.Defaults)})
-	result := Result{Resource: edited.Resource, Stale: staleIn(undone), Covered: len(undone) > 1}
+		config{name, diff(base, edited.Resource, edited.Paths), storeDefaults(base, edited.Defaults)})
+	result := Result{Resource: edited.Resource, Stale: staleIn(undone), BelowOthers: len(undone) > 1}
 	for i := own + 1; i < len(r.Configs); i++ {
 		later, redone, err := redo(result.Resource, plain, r.Configs[i], r.Configs[own:i+1])
 		if err != nil {
@@ -70,10 +70,10 @@ func Replace(resource *yaml.Node, name string, edit Editor) (Result, error) {
 
 // redo makes a config's edits again, and records them anew. It may now be the one that ends the defaults of any of the others.
 func redo(resource, model *yaml.Node, c config, others []config) (config, replay, error) {
-	var inForce []fallback
+	var inForce []storedDefault
 	for _, other := range others {
 		for _, f := range other.Defaults {
-			if !f.isEnded(resource) && !slices.ContainsFunc(inForce, func(e fallback) bool { return e.Path == f.Path }) {
+			if !f.isEnded(resource) && !slices.ContainsFunc(inForce, func(e storedDefault) bool { return e.Path == f.Path }) {
 				inForce = append(inForce, f)
 			}
 		}
@@ -86,9 +86,14 @@ func redo(resource, model *yaml.Node, c config, others []config) (config, replay
 	return c, r, err
 }
 
+// Without takes back the edits that a resource's record has under a name.
+func Without(resource *yaml.Node, name string) (Result, error) {
+	return Replace(resource, name, func(base, _ *yaml.Node) (Edited, error) { return Edited{Resource: base}, nil })
+}
+
 // ReplaceOnTop is Replace, but the new edits come after those of every other config.
 func ReplaceOnTop(resource *yaml.Node, name string, edit Editor) (Result, error) {
-	without, err := Replace(resource, name, func(base, _ *yaml.Node) (Edited, error) { return Edited{Resource: base}, nil })
+	without, err := Without(resource, name)
 	if err != nil {
 		return Result{}, err
 	}
@@ -119,7 +124,7 @@ func Revert(resource *yaml.Node, only []tree.Path) (Result, error) {
 			return Result{}, err
 		}
 		configs[i].Edits, before = diff(before, masked, undone[i].paths), masked
-		configs[i].Defaults = slices.DeleteFunc(configs[i].Defaults, func(f fallback) bool { return !f.isEnded(masked) })
+		configs[i].Defaults = slices.DeleteFunc(configs[i].Defaults, func(f storedDefault) bool { return !f.isEnded(masked) })
 	}
 	if tree.Equal(before, plain) {
 		return Result{Resource: resource}, nil

@@ -28,7 +28,7 @@ func withTerms(required *yaml.Node, terms []*yaml.Node) *yaml.Node {
 	return withEntry(required, tree.String(termsKey), list, 0)
 }
 
-func (c change) mergeRequired(current *yaml.Node) (*yaml.Node, fit) {
+func (c change) mergeRequired(current *yaml.Node) (*yaml.Node, outcome) {
 	from, to, now := termsOf(c.from), termsOf(c.to), termsOf(current)
 	if len(from) == len(to) && (from[0] != nil && to[0] != nil || len(now) == 1) {
 		if terms, how := mergeTerms(from, to, now); how != clash && !slices.ContainsFunc(terms, tree.IsEmpty) {
@@ -55,7 +55,7 @@ func (c change) mergeRequired(current *yaml.Node) (*yaml.Node, fit) {
 }
 
 // mergeTerms changes each term of from into the one at its place in to. The others in now stay.
-func mergeTerms(from, to, now []*yaml.Node) ([]*yaml.Node, fit) {
+func mergeTerms(from, to, now []*yaml.Node) ([]*yaml.Node, outcome) {
 	terms, worst, taken := slices.Clone(now), exact, map[int]bool{}
 	for i := range from {
 		if tree.Equal(from[i], to[i]) {

@@ -15,7 +15,7 @@ type replay struct {
 	resource *yaml.Node
 	// paths are those of the edits, and stale those at which others' edits were in the way.
 	paths, stale []tree.Path
-	worst        fit
+	worst        outcome
 }
 
 // undo takes back a config's edits. Where they clash with others', the value stays.
@@ -35,7 +35,7 @@ func (c config) undo(resource *yaml.Node) (replay, error) {
 		}
 		merged, how := undo.merge(key.Value, current)
 		// A mapping that others have deleted may have switched a component on.
-		if !found || merged != nil && get(r.resource, path[:len(path)-1]) == nil {
+		if !found || merged != nil && get(r.resource, path[:len(path)-1]) == nil || hasDerived(resource, path) {
 			merged, how = current, clash
 		} else if r.followsFromStale(path) {
 			continue
@@ -79,7 +79,7 @@ func lastKey(path tree.Path) string {
 }
 
 // set gives the entry at path a value, which may be nil.
-func (r *replay) set(path tree.Path, key, value *yaml.Node, place int, how fit) (err error) {
+func (r *replay) set(path tree.Path, key, value *yaml.Node, place int, how outcome) (err error) {
 	if r.worst = max(r.worst, how); how == clash {
 		r.stale = append(r.stale, path)
 	}
@@ -96,6 +96,18 @@ func (r *replay) set(path tree.Path, key, value *yaml.Node, place int, how fit) 
 	r.paths = append(r.paths, path)
 	r.resource, err = apply(r.resource, e)
 	return err
+}
+
+// hasDerived reports whether path is that of a pod spec's field, and others have added a value that follows from it.
+func hasDerived(resource *yaml.Node, path tree.Path) bool {
+	return slices.ContainsFunc(placement.Fields[:], func(f placement.Field) bool {
+		if f.Derived() == nil || lastKey(path) != f.String() {
+			return false
+		}
+		spec := get(resource, path[:len(path)-1])
+		return tree.Get(spec, "containers") != nil &&
+			slices.ContainsFunc(f.Derived(), func(key string) bool { return tree.Get(spec, key) != nil })
+	})
 }
 
 // followsFromStale reports whether the value at path must agree with a field beside it that was left as it is.

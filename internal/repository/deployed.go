@@ -46,7 +46,7 @@ type deployment struct {
 	engine    *engine.Engine
 	mutex     sync.Mutex
 	resources map[finding.Resource]engine.Plan
-	// inDoubt says that some pod can match no node, or is passed over, so that an edit to it would be wrong.
+	// inDoubt says that some pod can match no node, is passed over or spreads other pods, so that an edit to it would be wrong.
 	inDoubt bool
 }
 
@@ -55,7 +55,8 @@ func (d *deployment) add(plan engine.Plan) engine.Plan {
 	defer d.mutex.Unlock()
 	d.resources[plan.Resource.ID] = plan
 	d.inDoubt = d.inDoubt || slices.ContainsFunc(plan.Pods, func(p engine.PodPlan) bool {
-		return !p.After.Satisfiable() || d.engine.PassesOver(p.Pod)
+		return !p.After.Satisfiable() || d.engine.PassesOver(p.Pod) ||
+			len(p.Applied) > 0 && len(p.After.Spread) > 0 && p.Pod.SpreadsOthers(p.After)
 	})
 	return plan
 }
@@ -80,6 +81,8 @@ func (d *deployment) after(plan engine.Plan) engine.Plan {
 			harm = finding.List{unschedulable(p)}
 		case !p.After.Equivalent(wanted) && !p.Findings.Has(finding.Overridden) && d.engine.PassesOver(p.Pod):
 			harm = finding.List{editedThoughExcluded(p)}
+		case len(p.After.Spread) > 0 && p.Pod.SpreadsOthers(p.After) && !p.Pod.SpreadsOthers(wanted):
+			harm = finding.List{relabelled(p)}
 		}
 		plan.Findings, p.Findings = append(plan.Findings, harm...), slices.Concat(p.Findings, harm)
 		plan.Pods[i] = withoutLostChanges(p)

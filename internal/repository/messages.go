@@ -83,6 +83,12 @@ func editedThoughExcluded(p engine.PodPlan) finding.Finding {
 			"Exclude it by the name, namespace or labels in its file, or run podplace as the overlay's transformer.")
 }
 
+func relabelled(p engine.PodPlan) finding.Finding {
+	return p.Pod.LocateField(placement.TopologySpread).Finding(finding.Overridden,
+		"this overlay gives the pods other labels than the new constraint selects, so it would spread nothing. "+
+			"Run podplace as the overlay's transformer.")
+}
+
 // suspects names the files of an overlay that could place pods of a kind, those that name the kind first.
 func (r run[T]) suspects(o *overlay.Overlay, kind string) string {
 	var named, others []string

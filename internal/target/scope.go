@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"slices"
 
 	"podplace.dev/podplace/internal/validate"
@@ -31,6 +32,8 @@ type Match struct {
 	NeedsNamespace bool
 	// ByTemplate says that a target misses the pod only by its containers, labels or replicas.
 	ByTemplate bool
+	// Variable names a field of a target or exclusion that might match, once a variable in the pod has its value.
+	Variable string
 }
 
 // Applies reports whether the rule applies to the pod.
@@ -48,15 +51,32 @@ func (s Scope) Match(pod *Subject) Match {
 		} else {
 			targetNeedsNamespace = targetNeedsNamespace || onlyNamespace(misses)
 			m.ByTemplate = m.ByTemplate || !slices.ContainsFunc(misses, func(c Condition) bool { return c.spec.shown == nil })
+			m.Variable = cmp.Or(m.Variable, onlyVariable(misses, pod))
 		}
+	}
+	if m.Targeted {
+		m.Variable = ""
 	}
 	for _, t := range s.Exclude {
 		misses := t.misses(pod, false)
+		if m.Targeted {
+			m.Variable = cmp.Or(m.Variable, onlyVariable(misses, pod))
+		}
 		m.Excluded, excludeNeedsNamespace = m.Excluded || len(misses) == 0, excludeNeedsNamespace || onlyNamespace(misses)
+	}
+	if m.Excluded {
+		m.Variable = ""
 	}
 	m.NeedsNamespace = pod.NamespaceGuessed && !m.Excluded &&
 		(m.Targeted && excludeNeedsNamespace || !m.Targeted && targetNeedsNamespace)
 	return m
+}
+
+func onlyVariable(misses []Condition, pod *Subject) string {
+	if len(misses) == 0 || slices.ContainsFunc(misses, func(c Condition) bool { return !c.hasVariable(pod) }) {
+		return ""
+	}
+	return misses[0].Field
 }
 
 func onlyNamespace(misses []Condition) bool {

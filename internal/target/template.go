@@ -2,6 +2,8 @@ package target
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -13,6 +15,19 @@ type Template interface {
 	Containers() []*yaml.Node
 	Labels() (_ *yaml.Node, shown bool)
 	MaxReplicas() (_ int, shown bool)
+	ReplicasText() string
+}
+
+// hasVariable reports whether a condition looks at a value in the pod template that Flux or an OpenShift Template fills in later.
+func (c Condition) hasVariable(s *Subject) bool {
+	if c.spec.shown == nil || s.Template == nil {
+		return false
+	}
+	texts := c.saw(s)
+	if c.spec.number != nil {
+		texts = []string{s.Template.ReplicasText()}
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "${") })
 }
 
 // noQuantity matches nothing, zero in any unit, and what is negative.

@@ -123,16 +123,6 @@ func EscapePointer(key string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
 }
 
-// NameKeys returns the way to the name of a list's item, or nil if it has none.
-func NameKeys(item *yaml.Node) []string {
-	for _, keys := range [][]string{{"name"}, {"groupName"}, {"metadata", "name"}} {
-		if Is(Get(item, keys...), yaml.ScalarNode) {
-			return keys
-		}
-	}
-	return nil
-}
-
 // A Problem is something wrong at one place in a tree.
 type Problem struct {
 	Path    Path

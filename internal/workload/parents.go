@@ -2,11 +2,25 @@ package workload
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
+
+// HasParents reports whether any of the kind's pods may inherit from another resource.
+func (r *Resource) HasParents() bool {
+	return r.Entry != nil && slices.ContainsFunc(r.Entry.Components, func(c v1alpha1.Component) bool { return c.Parent != nil })
+}
+
+// WithParents returns the resource with its pods inheriting from the version that a function gives of each parent.
+func (r *Resource) WithParents(version func(*Resource) *Resource) *Resource {
+	other := *r
+	other.asParent = version
+	return &other
+}
 
 // parents returns the pods that an instance in r inherits from. exists is false
 // if an optional parent takes the instance's place, and has no such pods.
@@ -16,6 +30,9 @@ func (x *Index) parents(r *Resource, in catalog.Instance, isEdited func(*Pod) bo
 		named := in.Parent.Name == parent.name || in.Parent.Name == "" && spec.NameFrom == ""
 		if !named || parent.Entry == nil || parent.Entry.EmbeddedPath != nil || !x.mayShareNamespace(r, parent) {
 			continue
+		}
+		if r.asParent != nil {
+			parent = r.asParent(parent)
 		}
 		hasSection := in.Parent.Section == nil || tree.Has(parent.Node, in.Parent.Section)
 		found = found || hasSection

@@ -38,6 +38,8 @@ type Pod struct {
 	Placement placement.Placement
 
 	body *yaml.Node
+	// alone says that the resource has no other pod.
+	alone bool
 }
 
 // Pods returns the pods in body, which is what EditBody gives, or an edited copy of that.
@@ -48,7 +50,7 @@ func (r *Resource) Pods(body *yaml.Node, isEdited func(*Pod) bool) []Pod {
 	// owners finds the pod whose field another inherits.
 	owners := map[string]*Pod{}
 	for _, in := range instances {
-		p, exists := Pod{Resource: r, Instance: in, Read: r.index.fields, body: body}, true
+		p, exists := Pod{Resource: r, Instance: in, Read: r.index.fields, body: body, alone: len(instances) == 1}, true
 		if in.Parent != nil && !r.isParent {
 			p.Parents, exists = r.index.parents(r, in, isEdited)
 		}

@@ -52,6 +52,8 @@ type Resource struct {
 	namedPatch bool
 	// isParent says that the resource was read only because another inherits from it.
 	isParent bool
+	// asParent, if set, gives the version of another resource that this one's pods inherit from.
+	asParent func(*Resource) *Resource
 	// annotatedFile and annotatedIndex are where a host says that the resource came from.
 	annotatedFile  string
 	annotatedIndex int

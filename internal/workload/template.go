@@ -1,12 +1,14 @@
 package workload
 
 import (
+	"slices"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/typed"
 )
@@ -52,11 +54,14 @@ func (p *Pod) Replicas() (_ int, shown bool) {
 	return count, err == nil
 }
 
+// ReplicasText returns the replicas as they are written, which may be as a variable.
+func (p *Pod) ReplicasText() string { return tree.Text(p.at(p.Instance.Template().Replicas)) }
+
 // MaxReplicas is Replicas, or more if an autoscaler in the input allows more.
 func (p *Pod) MaxReplicas() (_ int, shown bool) {
 	count, shown := p.Replicas()
 	// An autoscaler names a resource, so it says nothing of one of several components.
-	if p.Traits.PerNode || len(p.Resource.Entry.Components) > 1 || p.Instance.Component.NameFrom != "" {
+	if p.Traits.PerNode || !p.alone {
 		return count, shown
 	}
 	if most := p.Resource.index.autoscalers().most(p.Resource); most > 0 {
@@ -89,4 +94,14 @@ func (p *Pod) selector() *metav1.LabelSelector {
 		return nil
 	}
 	return &ofLabels
+}
+
+// SpreadsOthers reports whether a placement has a spread constraint whose selector misses the pod's own labels.
+func (p *Pod) SpreadsOthers(own placement.Placement) bool {
+	var set labels.Set
+	typed.Format{}.Decode(p.at(p.Instance.Template().Labels), nil, &set)
+	return slices.ContainsFunc(own.Spread, func(c placement.Constraint) bool {
+		selector, err := metav1.LabelSelectorAsSelector(c.LabelSelector)
+		return err == nil && !selector.Matches(set)
+	})
 }

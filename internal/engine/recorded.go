@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/record"
+	"podplace.dev/podplace/internal/tree"
+	"podplace.dev/podplace/internal/workload"
+)
+
+// This file turns a resource whose record was replaced or reverted into a plan.
+
+// targets reports whether any rule's own targets pick one of a plan's pods, whatever its preset does.
+func (e *Engine) targets(plan Plan) bool {
+	return slices.ContainsFunc(e.Rules, func(rule Rule) bool {
+		if len(plan.Pods) == 0 {
+			return rule.Scope.Match(new(plan.Resource.Subject())).Applies()
+		}
+		return slices.ContainsFunc(plan.Pods, func(p PodPlan) bool {
+			return rule.Scope.Match(new(p.Pod.Subject(p.Pod.Placement))).Applies()
+		})
+	})
+}
+
+// podsIn returns the pods of another version of a resource.
+func (e *Engine) podsIn(r *workload.Resource, version *yaml.Node) map[workload.Identity]*workload.Pod {
+	pods := map[workload.Identity]*workload.Pod{}
+	if r = r.With(version); r.Entry != nil {
+		// A body that cannot be read has none, and the plan reports it.
+		_, _ = r.EditBody(func(body *yaml.Node) []tree.Edit {
+			for _, pod := range slices.Backward(r.Pods(body, e.edits)) {
+				pods[pod.Identity()] = &pod
+			}
+			return nil
+		})
+	}
+	return pods
+}
+
+// conclude returns a plan that leads from the resource as it is, which current is about, to result.
+// It takes what the rules did and found from plan, which may be about another version, and reads result as one of clean.
+func (e *Engine) conclude(current, plan Plan, clean *workload.Resource, result record.Result, err error) Plan {
+	r := current.Resource
+	if plan.Resource, plan.Edits = r, nil; err != nil {
+		plan.Findings = finding.List{r.Locate(record.Path).Finding(finding.InvalidInput, "%v.", err)}
+		return plan
+	}
+	plan.Edits = topLevelEdits(r.Node, result.Resource)
+	if record.Has(r.Node) || clean != r {
+		plan.Pods = fromCurrent(current.Pods, plan.Pods, e.podsIn(clean, result.Resource))
+	}
+	if len(plan.Edits) == 0 {
+		return plan.WithoutEdits()
+	}
+	plan.Findings = append(plan.Findings, checkRecordedPaths(r)...)
+	for _, path := range result.Stale {
+		plan.Findings = append(plan.Findings, r.Locate(path).Finding(finding.RecordStale,
+			"this was changed after podplace recorded its edit, and the two cannot be told apart, "+
+				"so the author's value was not restored. Check the field by hand."))
+	}
+	return plan
+}
+
+// checkRecordedPaths reports a record that would write something other than placement, as anyone may write an annotation.
+// A custom kind may have had another entry when the record was made, so there that is no error.
+func checkRecordedPaths(r *workload.Resource) finding.List {
+	entry, isBuiltin := r.Entry, catalog.IsKubernetesGroup(r.Group) && r.ID.Kind != "ConfigMap"
+	if entry == nil && !isBuiltin {
+		return nil
+	} else if entry == nil {
+		entry = &catalog.Entry{}
+	}
+	path := record.Outside(r.Node, entry.PlaceOf)
+	switch {
+	case path == nil:
+		return nil
+	case isBuiltin || entry.Builtin:
+		return finding.List{r.Locate(record.Path).Finding(finding.InvalidInput,
+			"the record would change %s, which is not placement. Delete the annotation.", path)}
+	}
+	return finding.List{r.Locate(path).Finding(finding.RecordStale,
+		"the record changes this, which is no placement field that podplace knows. Check the result.")}
+}
+
+// fromCurrent corrects the plans of pods that were read from another version, to lead from the current ones to the final.
+func fromCurrent(current, plans []PodPlan, final map[workload.Identity]*workload.Pod) []PodPlan {
+	now := map[workload.Identity]*workload.Pod{}
+	for _, p := range slices.Backward(current) {
+		now[p.Pod.Identity()] = p.Pod
+	}
+	plans = slices.Clone(plans)
+	for i, p := range plans {
+		id := p.Pod.Identity()
+		if now[id] == nil || final[id] == nil {
+			continue
+		}
+		if p.Pod.Parents == nil {
+			p.After = final[id].Placement
+		}
+		unchanged := p.After.Equivalent(now[id].Placement)
+		p.TakenBack = !unchanged && !p.Pod.Placement.Equivalent(now[id].Placement)
+		p.Pod, p.Final, p.Steps = now[id], final[id], slices.Clone(p.Steps)
+		for j, step := range p.Steps {
+			if unchanged && step.Outcome == Changed {
+				p.Steps[j].Outcome, p.Steps[j].Changes, p.Steps[j].Warnings = Unchanged, nil, nil
+			}
+		}
+		plans[i] = p
+	}
+	return plans
+}
+
+// topLevelEdits returns an edit for each key of a resource whose value differs in after.
+func topLevelEdits(before, after *yaml.Node) []tree.Edit {
+	var edits []tree.Edit
+	for key, value := range tree.Entries(after) {
+		if old := tree.Get(before, tree.Text(key)); old != tree.Resolve(value) {
+			edits = append(edits, tree.Edit{Path: tree.Keys(tree.Text(key)), Old: old, New: value})
+		}
+	}
+	for key, value := range tree.Entries(before) {
+		if tree.Get(after, tree.Text(key)) == nil {
+			edits = append(edits, tree.Edit{Path: tree.Keys(tree.Text(key)), Old: value})
+		}
+	}
+	return edits
+}
