@@ -166,7 +166,8 @@ func (c compiler) textFormat(at tree.Path, f placement.Field, t *v1alpha1.TextFo
 // paths returns all of a part's paths that its root's wildcards must cover.
 func (p part) paths() []tree.Path {
 	paths := slices.Concat(p.fields[:], p.replaces, conditionPaths(p.when),
-		[]tree.Path{p.nameFrom, p.defaultsUntil, p.parent.nameFrom, p.parent.until, p.template.Labels, p.template.Replicas})
+		[]tree.Path{p.nameFrom, p.defaultsUntil, p.parent.nameFrom, p.parent.until, p.template.Labels, p.template.Replicas,
+			p.template.MaxReplicas})
 	for _, level := range p.inherits {
 		paths = append(paths, level[:]...)
 	}

@@ -11,8 +11,8 @@ import (
 // Template has the paths of what a resource shows of its pods besides their placement. Any may be nil.
 type Template struct {
 	// Spec is the mapping that is laid out as a pod spec.
-	Spec                       tree.Path
-	Labels, Selector, Replicas tree.Path
+	Spec                                    tree.Path
+	Labels, Selector, Replicas, MaxReplicas tree.Path
 	// Containers may hold wildcards.
 	Containers []tree.Path
 }
@@ -37,6 +37,7 @@ func (c compiler) template(at tree.Path, component *v1alpha1.Component, spec tre
 	if component.Replicas != "" {
 		t.Replicas = c.path(at, component.Replicas, "replicas")
 	}
+	t.MaxReplicas = c.path(at, component.MaxReplicas, "maxReplicas")
 	return t
 }
 
@@ -51,7 +52,7 @@ func cutLast(path tree.Path, key string) (tree.Path, bool) {
 func (in *Instance) Template() Template {
 	t := in.part.template
 	t.Containers = slices.Clone(t.Containers)
-	for _, path := range []*tree.Path{&t.Spec, &t.Labels, &t.Selector, &t.Replicas} {
+	for _, path := range []*tree.Path{&t.Spec, &t.Labels, &t.Selector, &t.Replicas, &t.MaxReplicas} {
 		*path = bind(in.Root, *path)
 	}
 	for i, path := range t.Containers {

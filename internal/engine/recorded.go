@@ -7,6 +7,7 @@ import (
 
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/record"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/workload"
@@ -57,10 +58,14 @@ func (e *Engine) conclude(current, plan Plan, clean *workload.Resource, result r
 		return plan.WithoutEdits()
 	}
 	plan.Findings = append(plan.Findings, checkRecordedPaths(r)...)
-	for _, path := range result.Stale {
-		plan.Findings = append(plan.Findings, r.Locate(path).Finding(finding.RecordStale,
+	for _, stale := range result.Stale {
+		was := "The edit only added to it."
+		if stale.Was != nil {
+			was = "The edit had taken away " + manifest.Flow(stale.Was) + "."
+		}
+		plan.Findings = append(plan.Findings, r.Locate(stale.Path).Finding(finding.RecordStale,
 			"this was changed after podplace recorded its edit, and the two cannot be told apart, "+
-				"so the author's value was not restored. Check the field by hand."))
+				"so the author's value was not restored. %s Check the field by hand.", was))
 	}
 	return plan
 }

@@ -49,7 +49,7 @@ func Parse(text []byte) (*yaml.Node, error) {
 	}
 	var document, next yaml.Node
 	text = jsonAsYAML(text)
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder := yaml.NewDecoder(bytes.NewReader(withLineFeeds(text)))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
@@ -65,6 +65,14 @@ func Parse(text []byte) (*yaml.Node, error) {
 		return nil, err
 	}
 	return root, nil
+}
+
+// withLineFeeds returns text with only \n as its line ends. With \r\n, the parser gives comments to the wrong nodes.
+func withLineFeeds(text []byte) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }
 
 // countSeparators counts the punctuation that each entry of a collection needs.

@@ -119,6 +119,11 @@ func TestTargetsThatReadThePodTemplate(t *testing.T) {
 		{"minReplicas: 2", list(deployment("", ""), scaler(hpa, "maxReplicas: 2, scaleTargetRef: {kind: StatefulSet, name: web}")), false},
 		{"minReplicas: 100", list(deployment("", ""), scaler("keda.sh/v1alpha1 ScaledObject", "scaleTargetRef: {name: web}")), true},
 		{"minReplicas: 2", list(resource("monitoring.coreos.com/v1 Prometheus", "a", "spec: {replicas: 2}")), true},
+		{"minReplicas: 3", list(resource("serving.kserve.io/v1beta1 InferenceService", "a",
+			"spec: {predictor: {minReplicas: 1, maxReplicas: 3, containers: [{name: a}]}}")), true},
+		{"requests: nvidia.com/gpu", list(resource("sparkoperator.k8s.io/v1beta2 SparkApplication", "a",
+			"spec: {executor: {gpu: {name: nvidia.com/gpu, quantity: 1}}}")), true},
+		{"image: '*postgres*'", list(resource("postgresql.cnpg.io/v1 Cluster", "a", "spec: {imageName: 'postgresql:17'}")), true},
 		{"minReplicas: 2", list(resource("opentelemetry.io/v1beta1 OpenTelemetryCollector", "a", "spec: {}"),
 			scaler(hpa, "maxReplicas: 2, scaleTargetRef: {kind: OpenTelemetryCollector, name: a}")), true},
 	} {

@@ -49,6 +49,7 @@ var authoredFields = [][]string{{
 	`topologySpreadConstraints:
 - maxSkew: 2
   minDomains: 3
+  # The key.
   topologyKey: zone
   whenUnsatisfiable: DoNotSchedule
 - {maxSkew: 1, topologyKey: old, whenUnsatisfiable: DoNotSchedule}

@@ -78,6 +78,7 @@ func TestRevertGivesTheOriginalBytes(t *testing.T) {
 	changed := 0
 	rapid.Check(t, func(r *rapid.T) {
 		rules, original := anyRules.Draw(r, "rules"), anyResource.Draw(r, "resource")
+		original = strings.ReplaceAll(original, "\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(r, "line end"))
 		recorded := mustRecord(t, r, "a", rules, original)
 		if plain, _ := rewrite(specOf(t, rules), original); !sameValues(plain, recorded) {
 			r.Fatalf("with a record:\n%s\nwithout:\n%s", recorded, plain)
@@ -309,6 +310,17 @@ func TestRevertWritesJSONAsJSON(t *testing.T) {
 		`\"was\":\"tolerations: [{key: 'a', tolerationSeconds: 0x10}]\"}]}]}"}}}`
 	if got, _ := revert(t, pod); !json.Valid([]byte(got)) || !strings.Contains(got, `"tolerationSeconds": 16`) {
 		t.Error(got)
+	}
+}
+
+func TestARecordCannotKeepTheRunBusy(t *testing.T) {
+	var edits []string
+	for i := range 2500 {
+		edits = append(edits, fmt.Sprintf(`{"path":"/data/c/k%d","was":"k%[1]d: v"}`, i))
+	}
+	name := `a, annotations: {podplace.dev/record: '{"version":1,"configs":[{"edits":[` + strings.Join(edits, ",") + `]}]}'}`
+	if _, findings := revert(t, resource("v1 ConfigMap", name, "data: {c: 'a: b'}")); !strings.Contains(findings.Error(), "too many edits") {
+		t.Errorf("got %v", findings)
 	}
 }
 

@@ -47,7 +47,7 @@ func (r *replay) keep(defaults []storedDefault) ([]storedDefault, error) {
 		// Where the two clash, the others chose to replace the default.
 		merged, _ := change{to: f.Value.node()}.merge(lastKey(path), get(r.resource, path))
 		if found {
-			if err := r.set(path, tree.String(lastKey(path)), merged, 0, exact); err != nil {
+			if err := r.set(path, tree.String(lastKey(path)), merged, 0); err != nil {
 				return nil, err
 			}
 		}

@@ -58,15 +58,17 @@ func (r record) values() iter.Seq2[pointer, *yaml.Node] {
 }
 
 // maxRereading bounds the work on embedded YAML, which is read again for each value in it.
-const maxRereading = 8 << 20
+const maxRereading = 32 << 20
 
-func (r record) checkCost(resource *yaml.Node) error {
+// checkCost refuses a record of the given size that would take too long.
+func (r record) checkCost(resource *yaml.Node, size int) error {
 	cost := 0
 	for p := range r.values() {
 		n := resource
 		for _, step := range p.steps() {
-			if cost += len(tree.Text(n)); tree.Is(n, yaml.SequenceNode) {
-				break
+			// The text may grow by all that the record holds.
+			if isText(n) {
+				cost += len(tree.Text(n)) + size
 			}
 			n = tree.Get(n, step)
 		}

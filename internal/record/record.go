@@ -59,7 +59,7 @@ func take(resource *yaml.Node) (record, *yaml.Node, error) {
 		return record{}, resource, nil
 	}
 	r, err := parse(tree.Text(n))
-	if err = cmp.Or(err, r.checkCost(resource)); err != nil {
+	if err = cmp.Or(err, r.checkCost(resource, len(tree.Text(n)))); err != nil {
 		return record{}, nil, err
 	}
 	draft := tree.Draft{Root: resource}
@@ -132,7 +132,7 @@ func put(resource *yaml.Node, configs []config) (*yaml.Node, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := cmp.Or(r.checkCost(resource), encoder.Encode(r)); err != nil {
+	if err := cmp.Or(encoder.Encode(r), r.checkCost(resource, text.Len())); err != nil {
 		return nil, err
 	}
 	value := manifest.SingleQuoted(strings.TrimSpace(text.String()))

@@ -11,10 +11,16 @@ import (
 // Result is a resource with its record brought up to date.
 type Result struct {
 	Resource *yaml.Node
-	// Stale are the paths at which a recorded edit could not be told from what others did since.
-	Stale []tree.Path
+	Stale    []Stale
 	// BelowOthers says that the edits of later configs lie on top of the new ones.
 	BelowOthers bool
+}
+
+// Stale is a recorded edit that could not be told from what others did since.
+type Stale struct {
+	Path tree.Path
+	// Was is what the edit took away, or nil. Of a list it has only those items.
+	Was *yaml.Node
 }
 
 // Edited is an edited copy of a resource.
@@ -146,10 +152,10 @@ func unwind(resource *yaml.Node, configs []config) ([]replay, error) {
 	return undone, nil
 }
 
-func staleIn(undone []replay) []tree.Path {
-	var paths []tree.Path
+func staleIn(undone []replay) []Stale {
+	var all []Stale
 	for _, r := range undone {
-		paths = append(paths, r.stale...)
+		all = append(all, r.stale...)
 	}
-	return paths
+	return all
 }

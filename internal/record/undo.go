@@ -13,9 +13,10 @@ import (
 // A replay is a resource after a config's edits were taken back, or made again.
 type replay struct {
 	resource *yaml.Node
-	// paths are those of the edits, and stale those at which others' edits were in the way.
-	paths, stale []tree.Path
-	worst        outcome
+	// paths are those of the edits.
+	paths []tree.Path
+	stale []Stale
+	worst outcome
 }
 
 // undo takes back a config's edits. Where they clash with others', the value stays.
@@ -40,7 +41,8 @@ func (c config) undo(resource *yaml.Node) (replay, error) {
 		} else if r.followsFromStale(path) {
 			continue
 		}
-		if err := r.set(path, key, merged, place, how); err != nil {
+		r.note(e, path, how)
+		if err := r.set(path, key, merged, place); err != nil {
 			return r, err
 		}
 	}
@@ -55,7 +57,7 @@ func (c config) redo(resource, model *yaml.Node) (replay, error) {
 	for _, e := range c.Edits {
 		path, found := e.Path.resolve(r.resource)
 		if !found {
-			r.stale = append(r.stale, path)
+			r.note(e, path, clash)
 			continue
 		}
 		inModel, _ := e.Path.resolve(model)
@@ -64,7 +66,8 @@ func (c config) redo(resource, model *yaml.Node) (replay, error) {
 			redo.to = nil
 		}
 		merged, how := redo.merge(lastKey(path), get(r.resource, path))
-		if err := r.set(path, tree.String(lastKey(path)), merged, math.MaxInt, how); err != nil {
+		r.note(e, path, how)
+		if err := r.set(path, tree.String(lastKey(path)), merged, math.MaxInt); err != nil {
 			return r, err
 		}
 	}
@@ -78,13 +81,16 @@ func lastKey(path tree.Path) string {
 	return path[len(path)-1].Key
 }
 
-// set gives the entry at path a value, which may be nil.
-func (r *replay) set(path tree.Path, key, value *yaml.Node, place int, how outcome) (err error) {
+func (r *replay) note(e edit, path tree.Path, how outcome) {
 	if r.worst = max(r.worst, how); how == clash {
-		r.stale = append(r.stale, path)
+		r.stale = append(r.stale, Stale{path, e.Was.node()})
 	}
+}
+
+// set gives the entry at path a value, which may be nil.
+func (r *replay) set(path tree.Path, key, value *yaml.Node, place int) (err error) {
 	current := get(r.resource, path)
-	if len(path) == 0 || path[len(path)-1].InList || value == current || how == clash && tree.Equal(value, current) {
+	if len(path) == 0 || path[len(path)-1].InList || value == current {
 		return nil
 	}
 	e := tree.Edit{Path: path, New: value, Keep: len(path) - 1}
@@ -113,8 +119,8 @@ func hasDerived(resource *yaml.Node, path tree.Path) bool {
 // followsFromStale reports whether the value at path must agree with a field beside it that was left as it is.
 func (r *replay) followsFromStale(path tree.Path) bool {
 	return slices.ContainsFunc(placement.Fields[:], func(f placement.Field) bool {
-		return slices.Contains(f.Derived(), lastKey(path)) && slices.ContainsFunc(r.stale, func(stale tree.Path) bool {
-			return slices.Equal(stale, path[:len(path)-1].Join(f.Path()...))
+		return slices.Contains(f.Derived(), lastKey(path)) && slices.ContainsFunc(r.stale, func(stale Stale) bool {
+			return slices.Equal(stale.Path, path[:len(path)-1].Join(f.Path()...))
 		})
 	})
 }

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +45,10 @@ func requested(t Template) []string {
 				}
 			}
 		}
+		// This is how Spark's operator takes a GPU.
+		if gpu := tree.Get(container, "gpu"); !noQuantity.MatchString(tree.TextAt(gpu, "quantity")) {
+			names = append(names, tree.TextAt(gpu, "name"))
+		}
 	}
 	return names
 }
@@ -51,7 +56,7 @@ func requested(t Template) []string {
 func images(t Template) []string {
 	var names []string
 	for _, container := range t.Containers() {
-		if image := tree.TextAt(container, "image"); image != "" {
+		if image := cmp.Or(tree.TextAt(container, "image"), tree.TextAt(container, "imageName")); image != "" {
 			names = append(names, image)
 		}
 	}

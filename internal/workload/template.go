@@ -57,17 +57,18 @@ func (p *Pod) Replicas() (_ int, shown bool) {
 // ReplicasText returns the replicas as they are written, which may be as a variable.
 func (p *Pod) ReplicasText() string { return tree.Text(p.at(p.Instance.Template().Replicas)) }
 
-// MaxReplicas is Replicas, or more if an autoscaler in the input allows more.
+// MaxReplicas is Replicas, or more if the operator or an autoscaler in the input allows more.
 func (p *Pod) MaxReplicas() (_ int, shown bool) {
 	count, shown := p.Replicas()
-	// An autoscaler names a resource, so it says nothing of one of several components.
-	if p.Traits.PerNode || !p.alone {
+	if p.Traits.PerNode {
 		return count, shown
 	}
-	if most := p.Resource.index.autoscalers().most(p.Resource); most > 0 {
-		return max(count, most), true
+	most, _ := strconv.Atoi(tree.Text(p.at(p.Instance.Template().MaxReplicas)))
+	// An autoscaler names a resource, so it says nothing of one of several components.
+	if p.alone {
+		most = max(most, p.Resource.index.autoscalers().most(p.Resource))
 	}
-	return count, shown
+	return max(count, most), shown || most > 0
 }
 
 // selector returns one for the pod and its replicas: the workload's own, or else one for the pod's labels. Or nil.

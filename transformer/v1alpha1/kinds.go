@@ -88,6 +88,8 @@ type Component struct {
 
 	// The path of the number of pods. A pod spec at X.template.spec implies X.replicas.
 	Replicas string `json:"replicas,omitempty"`
+	// The path of the most pods that the operator's own autoscaling allows.
+	MaxReplicas string `json:"maxReplicas,omitempty"`
 	// The path of labels that the pods get. A pod spec at X.spec implies X.metadata.labels.
 	PodLabels string `json:"podLabels,omitempty"`
 	// Paths of mappings with a container's image or resources, besides the containers of a pod spec.

@@ -8,6 +8,8 @@
     when: [spec.predictor.model]
     podSpec: spec.predictor
     also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.predictor.minReplicas
+    maxReplicas: spec.predictor.maxReplicas
     podLabels: spec.predictor.labels
     containers: [spec.predictor.model]
     hides: [tolerations, nodeAffinity]
@@ -16,6 +18,8 @@
     when: ["!spec.predictor.model", "!spec.predictor.containers"]
     podSpec: spec.predictor
     also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.predictor.minReplicas
+    maxReplicas: spec.predictor.maxReplicas
     podLabels: spec.predictor.labels
     containers:
     - spec.predictor.huggingface
@@ -34,6 +38,8 @@
     when: ["!spec.predictor.model", spec.predictor.containers]
     podSpec: spec.predictor
     also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.predictor.minReplicas
+    maxReplicas: spec.predictor.maxReplicas
     podLabels: spec.predictor.labels
   - name: worker
     podSpec: spec.predictor.workerSpec
@@ -44,10 +50,14 @@
   - name: transformer
     podSpec: spec.transformer
     also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.transformer.minReplicas
+    maxReplicas: spec.transformer.maxReplicas
     podLabels: spec.transformer.labels
   - name: explainer
     podSpec: spec.explainer
     also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.explainer.minReplicas
+    maxReplicas: spec.explainer.maxReplicas
     podLabels: spec.explainer.labels
     containers: [spec.explainer.art]
   # A canary is laid over the stable predictor.

@@ -9,6 +9,8 @@
   - name: worker
     podSpec: spec.leaderWorkerTemplate.workerTemplate.spec
     also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    # This counts groups, whose leader and workers belong together.
+    replicas: spec.replicas
 - group: disaggregatedset.x-k8s.io
   kind: DisaggregatedSet
   source: kubernetes-sigs/lws, the CRD
@@ -22,3 +24,4 @@
     nameFrom: spec.roles[].name
     podSpec: spec.roles[].spec.leaderWorkerTemplate.workerTemplate.spec
     also: [topologySpreadConstraints, podAffinity, podAntiAffinity, priorityClassName]
+    replicas: spec.roles[].spec.replicas

@@ -7,6 +7,7 @@
     podFields: spec
     also: [podAffinity, podAntiAffinity, priorityClassName]
     replicas: spec.replicas
+    maxReplicas: spec.scale.hpa.maxReplicas
     podLabels: spec.labels
     containers: [spec]
   - name: nim

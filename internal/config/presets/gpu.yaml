@@ -5,9 +5,9 @@ metadata:
   name: gpu
 spec:
   rules:
-  # A slice of a GPU has a name of its own, such as nvidia.com/mig-1g.5gb or nvidia.com/gpu.shared.
+  # A sliced, shared or passed-through GPU has another name: nvidia.com/mig-1g.5gb, gpu.shared or pgpu.
   - targets:
-    - requests: nvidia.com/gpu*|nvidia.com/mig-*
+    - requests: nvidia.com/*gpu*|nvidia.com/mig-*
     tolerations:
       add: [nvidia.com/gpu]
   - targets:
