@@ -142,3 +142,13 @@ func TestReleasedMethodsKeepWorking(t *testing.T) {
 		t.Errorf("got %v", survivor)
 	}
 }
+
+//nolint:staticcheck // They are deprecated, and must still work.
+func TestReleasedAccessors(t *testing.T) {
+	rule := releasedConfig().Spec.Rules[1]
+	values := &transformer.Values{Tolerations: rule.Tolerations.Add, NodeAffinity: &corev1.NodeAffinity{}}
+	if rule.Change().RenameKeys["before"] != "after" || values.Placement().Tolerations[0].Key != "new" ||
+		values.States(0) || !values.States(1) || !values.States(2) {
+		t.Errorf("got %+v and %+v", rule.Change(), values.Placement())
+	}
+}

@@ -85,7 +85,8 @@ func checkRecordedPaths(r *workload.Resource) finding.List {
 		return nil
 	case isBuiltin || entry.Builtin:
 		return finding.List{r.Locate(record.Path).Finding(finding.InvalidInput,
-			"the record would change %s, which is not placement. Delete the annotation.", path)}
+			"the record would change %s, which is not placement. Delete the annotation or, "+
+				"if an entry in spec.kinds made the edit, pass that config.", path)}
 	}
 	return finding.List{r.Locate(path).Finding(finding.RecordStale,
 		"the record changes this, which is no placement field that podplace knows. Check the result.")}

@@ -50,8 +50,9 @@ func (p *Pod) Replicas() (_ int, shown bool) {
 	case tree.IsNull(n):
 		return 1, p.Resource.Entry.Builtin
 	}
-	count, err := strconv.Atoi(tree.Text(n))
-	return count, err == nil
+	// kubectl sends 3.0 as 3.
+	count, err := strconv.ParseFloat(tree.Text(n), 32)
+	return int(count), err == nil
 }
 
 // ReplicasText returns the replicas as they are written, which may be as a variable.

@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/speccheck"
 )
 
 // The comments on the fields in this package are also the descriptions in podplace schema.
@@ -58,16 +57,6 @@ type Spec struct {
 	Kinds []Kind `json:"kinds,omitempty"`
 	// The cluster's nodes. A pod that is not per-node and fits none of them is an error.
 	Nodes []Node `json:"nodes,omitempty"`
-}
-
-// Check returns all that is wrong with the spec. It needs package transformer in the program.
-//
-// Deprecated: transformer.New makes the same checks.
-func (s Spec) Check() finding.List {
-	if speccheck.Func == nil {
-		return finding.List{finding.New(finding.InvalidConfig, "use transformer.New to check a spec")}
-	}
-	return speccheck.Func(s)
 }
 
 // Rule is a change, and the pods to make it to.
