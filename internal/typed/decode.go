@@ -97,13 +97,17 @@ func (d *decoder) value(n *yaml.Node, v reflect.Value) {
 		v.Set(reflect.New(v.Type().Elem()))
 		d.value(n, v.Elem())
 	case reflect.Struct:
+		if v.Type() == quantityType {
+			v.Set(reflect.ValueOf(d.quantity(n)))
+			return
+		}
 		d.entries(n, func(key, value *yaml.Node) { d.field(key, value, v) })
 	case reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))
 		d.entries(n, func(key, value *yaml.Node) {
 			element := reflect.New(v.Type().Elem()).Elem()
 			d.value(value, element)
-			v.SetMapIndex(reflect.ValueOf(tree.Text(key)), element)
+			v.SetMapIndex(reflect.ValueOf(tree.Text(key)).Convert(v.Type().Key()), element)
 		})
 	case reflect.Slice:
 		d.list(n, v)

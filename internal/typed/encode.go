@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/tree"
@@ -25,6 +26,9 @@ func encode(v reflect.Value) *yaml.Node {
 		}
 		return encode(v.Elem())
 	case reflect.Struct:
+		if v.Type() == quantityType {
+			return tree.String(new(v.Interface().(resource.Quantity)).String())
+		}
 		n := tree.Map()
 		for _, f := range fieldsOf(v.Type()) {
 			if value := v.Field(f.index); !f.optional || !isEmpty(value) {

@@ -39,6 +39,9 @@ func (f Format) schema(t reflect.Type, g Glossary, inside []reflect.Type) *Schem
 	case reflect.Pointer:
 		return f.schema(t.Elem(), g, inside)
 	case reflect.Struct:
+		if t == quantityType {
+			return &Schema{Type: []string{"string", "number", "null"}}
+		}
 		// A type that holds itself is described once.
 		if slices.Contains(inside, t) {
 			return &Schema{Type: []string{"object", "null"}}
