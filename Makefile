@@ -9,7 +9,7 @@ FUZZTIME  ?= 30s
 
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test example lint e2e acceptance index bench fuzz image dist
+.PHONY: build test example lint e2e verdicts acceptance index bench fuzz image dist
 
 build:
 	$(GO_BUILD) -o bin/ .
@@ -34,9 +34,13 @@ e2e:
 	go test -tags e2e -count 1 -timeout 60m ./e2e/...
 	go test -C e2e/flux -tags e2e -count 1 ./...
 
+# The test that make e2e runs for one random cluster, for enough of them to give over 100,000 verdicts.
+verdicts:
+	go test -tags e2e -count 1 -timeout 60m -v -run '^TestFitAgreesWithAdmissionAndTheScheduler$$' ./e2e/cluster -clusters 14
+
 acceptance: build
 	python3 ../shared/acceptance.py bin/podplace
-	python3 ../shared/scenarios.py bin/podplace explain repositories patches
+	python3 ../shared/scenarios.py bin/podplace explain repositories patches fit
 	python3 e2e/reach.py bin/podplace
 	python3 e2e/changes.py bin/podplace
 

@@ -174,15 +174,3 @@ func (b bench) growth() {
 			milliseconds(m[0].time), milliseconds(m[1].time), growth, verdict(growth <= 12), memory(m[1], size))
 	}
 }
-
-func (b bench) fit() {
-	const count = 5000
-	nodes, pods := b.save("nodes.yaml", yamlList(nodes(count))), b.save("pods.yaml", stream(pooledPods(count)))
-	fmt.Println("\n| 5,000 pods, 5,000 nodes in 20 groups | Time | Peak memory | Goal |\n|---|---|---|---|")
-	for _, format := range [][2]string{{"table", "Deployment "}, {"json", `"verdict":"fits"`}} {
-		m := b.compare(command{pods, []string{b.podplace, "fit", "--nodes", nodes, "-o", format[0]}})[0]
-		checkOutput("fit", m, format[1], count)
-		fmt.Printf("| `fit -o %s` | %s | %d MiB | 2 s and 500 MiB, %s |\n", format[0],
-			milliseconds(m.time), m.peak/mebibyte, verdict(m.time < 2*time.Second && m.peak < 500*mebibyte))
-	}
-}

@@ -18,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,8 +42,8 @@ type cluster struct {
 	exits chan string
 }
 
-// startAPIServer starts a cluster that has no scheduler yet.
-func startAPIServer(t *testing.T) *cluster {
+// startAPIServer starts a cluster that has no scheduler yet, and runs the given admission plugins too.
+func startAPIServer(t *testing.T, plugins ...string) *cluster {
 	t.Helper()
 	ports := freePorts(t, 3)
 	etcd, peer := "http://"+loopback+":"+ports[0], "http://"+loopback+":"+ports[1]
@@ -78,6 +79,7 @@ current-context: test
 		"--token-auth-file="+tempFile(t, "tokens.csv", c.token+",test,test,system:masters\n"),
 		"--service-account-issuer="+c.url, "--service-account-key-file="+key, "--service-account-signing-key-file="+key,
 		"--service-cluster-ip-range=10.0.0.0/24", "--endpoint-reconciler-type=none",
+		"--enable-admission-plugins="+strings.Join(plugins, ","),
 		// Pods need no namespace or service account, and new nodes get no not-ready taint.
 		"--disable-admission-plugins=NamespaceLifecycle,PodSecurity,ServiceAccount,TaintNodesByCondition")
 	c.await(t, "the API server", func() bool { return c.call(t, http.MethodGet, "/readyz", nil, nil) == nil })
@@ -88,13 +90,20 @@ current-context: test
 func startCluster(t *testing.T) *cluster {
 	t.Helper()
 	c := startAPIServer(t)
+	c.startScheduler(t, "")
+	return c
+}
+
+// startScheduler starts one with more lines in its configuration.
+func (c *cluster) startScheduler(t *testing.T, more string) {
+	t.Helper()
 	c.start(t, "kube-scheduler", "--secure-port=0", "--config="+tempFile(t, "scheduler.yaml", fmt.Sprintf(`
 apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 clientConnection: {kubeconfig: %q, qps: 1000, burst: 1000}
 leaderElection: {leaderElect: false}
-`, c.kubeconfig)))
-	return c
+%s
+`, c.kubeconfig, more)))
 }
 
 // start runs a program until the test ends, and shows the end of its log if it ends sooner.

@@ -44,8 +44,6 @@ type Selector struct {
 	Labels map[string]string
 	// From names the object that holds it.
 	From string
-	// Optional says that it takes a plugin which is off by default.
-	Optional bool
 }
 
 // Selectors returns those that the pod gets.
@@ -56,12 +54,24 @@ func (r Request) Selectors() []Selector {
 		list = append(list, Selector{Labels: n.projectSelector, From: "Namespace " + n.Name})
 	}
 	if n := r.Namespace; n != nil && len(n.selector) > 0 {
-		list = append(list, Selector{Labels: n.selector, From: "Namespace " + n.Name, Optional: true})
+		list = append(list, Selector{Labels: n.selector, From: "Namespace " + n.Name})
 	}
 	if c := r.RuntimeClass; c != nil && len(c.scheduling.NodeSelector) > 0 {
 		list = append(list, Selector{Labels: c.scheduling.NodeSelector, From: "RuntimeClass " + c.Name})
 	}
 	return list
+}
+
+// ByDefault returns r without the annotations that take a plugin which is off by default.
+func (r Request) ByDefault() Request {
+	if n := r.Namespace; n != nil {
+		r.Namespace = &Namespace{Name: n.Name, Labels: n.Labels, projectSelector: n.projectSelector}
+		if n.selector != nil {
+			// It still makes OpenShift's plugin stand back.
+			r.Namespace.selector = map[string]string{}
+		}
+	}
+	return r
 }
 
 // Overhead returns what the pod's runtime adds to its requests.

@@ -1,7 +1,5 @@
-// Package fit says which nodes each pod can run on, with the scheduler's own
-// matching code. It counts the selector, required affinity, nodeName, hard
-// taints and cordons; not resources, volumes, pod affinity or spread.
-// Package report prints its answer.
+// Package fit says which nodes each pod can run on, as an empty cluster would: it admits the pod,
+// matches it with the scheduler's own code, and counts its replicas. Package report prints its answer.
 package fit
 
 import (
@@ -13,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/inventory"
+	"podplace.dev/podplace/internal/pool"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
@@ -21,24 +21,35 @@ type Verdict string
 
 // The verdicts.
 const (
-	Fits       Verdict = "fits"
-	NoNode     Verdict = "no-node"
-	LosesNodes Verdict = "loses-nodes"
-	Unknown    Verdict = "unknown"
+	Fits        Verdict = "fits"
+	NoNode      Verdict = "no-node"
+	TooFewNodes Verdict = "too-few-nodes"
+	LosesNodes  Verdict = "loses-nodes"
+	Unknown     Verdict = "unknown"
 )
 
 // Question is what to judge pods against.
 type Question struct {
-	// Nodes may be empty if there are Taints: then only tolerations count.
-	Nodes []corev1.Node
+	// Cluster may have no nodes if there are Taints: then only tolerations count.
+	Cluster inventory.Inventory
 	// Taints are set on the nodes that On picks, or on all if it is nil.
 	Taints []corev1.Taint
 	On     labels.Selector
+	// ToleratesExtended says that the API server runs ExtendedResourceToleration.
+	ToleratesExtended bool
+	// FailOnEvicted and FailOnUnknown make such rows failures.
+	FailOnEvicted, FailOnUnknown bool
 	// Rules says that the pods' After comes from rules.
 	Rules bool
 	// RulesInSpec says that those are a PodPlacement's, to which no flag can add.
 	RulesInSpec bool
+
+	// ofConfig says that a config asks, which counts only the admission plugins that are on by default.
+	ofConfig bool
 }
+
+// HasNodes reports whether the question is about any nodes or pools.
+func (q Question) HasNodes() bool { return len(q.Cluster.Nodes) > 0 }
 
 // Answer is the answer to a Question.
 type Answer struct {
@@ -46,10 +57,12 @@ type Answer struct {
 	Groups   []*Group
 	// Nodes are sorted by name.
 	Nodes []Member
-	// Rows has the stranded pods first. With no Nodes in the question, it leaves out those that nothing happens to.
+	// Rows has the failures first. With no nodes in the question, it leaves out those that nothing happens to.
 	Rows []Row
-	// Pods counts the pods that were judged.
-	Pods int
+	// Pods counts the pods that were judged, and Installers the resources that stand for unknown ones.
+	Pods, Installers int
+	// NotCounted names what could make a real cluster answer otherwise.
+	NotCounted []Gap
 }
 
 // A Row is the answer for one pod.
@@ -58,9 +71,11 @@ type Row struct {
 	Verdict Verdict
 	// Before and After say for each group whether the pod can run there. A pod
 	// with a nodeName can use only that node of its group.
-	Before, After []bool
-	Reasons       []Reason
-	Remedy        Remedy
+	Before, After []pool.Match
+	// EvictedAfter is set if a taint would evict the pod from some node: the fewest seconds that takes.
+	EvictedAfter *int64
+	Reasons      []Reason
+	Remedy       Remedy
 }
 
 // A Reason is something that is true of a pod on some groups or, with none, on all.
@@ -71,45 +86,57 @@ type Reason struct {
 
 // Judge answers the question for each pod.
 func Judge(pods []Pod, q Question) Answer {
-	c := newCluster(pods, q)
-	a := Answer{Question: q, Groups: c.groups, Pods: len(pods)}
-	if len(q.Nodes) > 0 {
+	subjects := q.subjects(pods)
+	c := newCluster(subjects, q)
+	a := Answer{Question: q, Groups: c.groups, NotCounted: c.notCounted(subjects)}
+	if q.HasNodes() {
 		a.Nodes = slices.SortedFunc(maps.Values(c.byName), func(a, b Member) int {
 			return strings.Compare(a.Node.Name, b.Node.Name)
 		})
 	}
-	for i := range pods {
-		if row := c.judge(&pods[i]); len(q.Nodes) > 0 || row.Verdict != Fits || len(row.Reasons) > 0 {
+	for _, s := range subjects {
+		if row := c.judge(s); q.HasNodes() || row.Verdict != Fits || len(row.Reasons) > 0 {
 			a.Rows = append(a.Rows, row)
 		}
+		if s.pod.Installer {
+			a.Installers++
+		}
 	}
-	slices.SortStableFunc(a.Rows, func(a, b Row) int { return a.rank() - b.rank() })
+	a.Pods = len(pods) - a.Installers
+	slices.SortStableFunc(a.Rows, func(r, other Row) int { return a.rank(r) - a.rank(other) })
 	return a
 }
 
-// Failed reports whether a pod is stranded.
-func (a Answer) Failed() bool {
-	return len(a.Rows) > 0 && a.Rows[0].Stranded()
+// Failed reports whether any row Fails.
+func (a Answer) Failed() bool { return slices.ContainsFunc(a.Rows, a.Fails) }
+
+// Fails reports whether a pod is stranded, or is what the question counts as a failure.
+func (a Answer) Fails(r Row) bool {
+	return r.Stranded() || a.Question.FailOnEvicted && r.EvictedAfter != nil ||
+		a.Question.FailOnUnknown && r.Verdict == Unknown
 }
 
-// Stranded reports whether the row is a failure. A per-node pod that fits no node is often meant for later ones.
+// Stranded reports whether the pod lacks nodes. A per-node pod that fits no node is often meant for later ones.
 func (r Row) Stranded() bool {
-	return r.Verdict == LosesNodes || r.Verdict == NoNode && !r.Pod.Traits.PerNode
+	return r.Verdict == LosesNodes || r.Verdict == TooFewNodes || r.Verdict == NoNode && !r.Pod.Traits.PerNode
 }
 
 // rank puts first the rows that most need reading.
-func (r Row) rank() int {
-	switch {
-	case r.Stranded():
-		return 0
-	case r.Verdict == NoNode:
-		return 1
-	case r.Verdict == Unknown:
-		return 2
-	case len(r.Reasons) > 0:
-		return 3
+func (a Answer) rank(r Row) int {
+	return slices.Index([]bool{
+		r.Stranded(), a.Fails(r), r.Verdict == NoNode, r.Verdict == Unknown, len(r.Reasons) > 0, true,
+	}, true)
+}
+
+// mostNames is how many groups a sentence names.
+const mostNames = 8
+
+// Named returns the groups that the reason's sentence names.
+func (a Answer) Named(why Reason) []*Group {
+	if len(why.Groups) == len(a.Groups) {
+		return nil
 	}
-	return 4
+	return why.Groups[:min(len(why.Groups), mostNames)]
 }
 
 // Sentences returns a row's reasons, each after the groups that it is true of.
@@ -117,14 +144,16 @@ func (a Answer) Sentences(row Row, name func(*Group) string) []string {
 	sentences := make([]string, len(row.Reasons))
 	for i, why := range row.Reasons {
 		var names []string
-		for _, g := range why.Groups {
+		for _, g := range a.Named(why) {
 			names = append(names, name(g))
 		}
-		switch {
-		case len(names) == 0 || len(a.Question.Nodes) == 0:
+		switch more := len(why.Groups) - len(names); {
+		case len(why.Groups) == 0 || !a.Question.HasNodes():
 			sentences[i] = why.Text
-		case len(names) == len(a.Groups):
+		case len(names) == 0:
 			sentences[i] = "all nodes: " + why.Text
+		case more > 0:
+			sentences[i] = strings.Join(names, ", ") + " and " + finding.Count(more, "more group") + ": " + why.Text
 		default:
 			sentences[i] = strings.Join(names, ", ") + ": " + why.Text
 		}
@@ -132,17 +161,17 @@ func (a Answer) Sentences(row Row, name func(*Group) string) []string {
 	return sentences
 }
 
-// Fix returns a row's remedy in the form that the rules were given in, or "".
+// Fix returns a row's remedy in the form that the rules were given in, if it has that form, or "".
 func (a Answer) Fix(row Row) string {
-	if a.Question.RulesInSpec && row.Remedy.Rules != "" {
-		return "add to spec.rules " + row.Remedy.Rules
+	if r := row.Remedy; r.Rules != "" && (a.Question.RulesInSpec || r.Flags == "") {
+		return "add to spec.rules " + r.Rules
 	}
 	return row.Remedy.Flags
 }
 
 // Stranded returns the error no-node for each pod that is not per-node and fits none of a config's nodes.
 func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
-	answer := Judge(pods, Question{Nodes: FromConfig(nodes)})
+	answer := Judge(pods, Question{Cluster: inventory.FromConfig(nodes), ofConfig: true})
 	var findings finding.List
 	for _, row := range answer.Rows {
 		if !row.Stranded() {
@@ -151,6 +180,8 @@ func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
 		remedy := "Change its placement, or add the node to spec.nodes."
 		if r := row.Remedy; r.Flags != "" {
 			remedy = "To place it, add " + r.Flags + " (in a config's rules: " + r.Rules + ")."
+		} else if r.Rules != "" {
+			remedy = "To place it, " + answer.Fix(row) + "."
 		}
 		reasons := strings.Join(answer.Sentences(row, (*Group).Sample), ". ")
 		findings = append(findings, row.Pod.Location.Finding(finding.NoNode, "the pod fits no node (%s). %s", reasons, remedy))

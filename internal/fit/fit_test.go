@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"podplace.dev/podplace/internal/inventory"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/pool"
 	"podplace.dev/podplace/internal/shorthand"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
@@ -35,10 +37,10 @@ func requiring(selector string) Pod {
 
 // nodesOf returns the names of the nodes that the pod can run on.
 func nodesOf(pod Pod, nodes ...v1alpha1.Node) string {
-	answer := Judge([]Pod{pod}, Question{Nodes: FromConfig(nodes)})
+	answer := Judge([]Pod{pod}, Question{Cluster: inventory.FromConfig(nodes)})
 	var names []string
 	for _, m := range answer.Nodes {
-		if answer.Rows[0].After[m.Group.Index] {
+		if answer.Rows[0].After[m.Group.Index] == pool.Yes {
 			names = append(names, m.Node.Name)
 		}
 	}
@@ -51,7 +53,8 @@ func TestOnlyADaemonOnTheHostNetworkRunsBeforeThePodNetworkIsUp(t *testing.T) {
 		perNode, hostNetwork bool
 		want                 string
 	}{{true, true, "starting"}, {true, false, ""}, {false, true, ""}} {
-		pod := Pod{Traits: placement.Traits{PerNode: c.perNode}, HostNetwork: c.hostNetwork}
+		pod := Pod{Traits: placement.Traits{PerNode: c.perNode}}
+		pod.Template.Admission.Demand.HostNetwork = c.hostNetwork
 		if got := nodesOf(pod, starting); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
@@ -92,10 +95,10 @@ func TestAPodsOwnSelectorWinsOverTheOperators(t *testing.T) {
 }
 
 func TestARemedyAvoidsTheControlPlane(t *testing.T) {
-	nodes := FromConfig([]v1alpha1.Node{
+	nodes := inventory.FromConfig([]v1alpha1.Node{
 		node("cp", nil, "node-role.kubernetes.io/control-plane:NoSchedule"), node("gpu", nil, "a:NoSchedule", "b:NoSchedule"),
 	})
-	answer := Judge([]Pod{{}}, Question{Nodes: nodes})
+	answer := Judge([]Pod{{}}, Question{Cluster: nodes})
 	if !answer.Failed() || answer.Rows[0].Remedy.Flags != "--tolerate a:NoSchedule --tolerate b:NoSchedule" {
 		t.Errorf("got %+v", answer.Rows)
 	}

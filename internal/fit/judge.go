@@ -1,83 +1,77 @@
 package fit
 
 import (
-	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
+	"podplace.dev/podplace/internal/pool"
 )
 
-func (c cluster) judge(p *Pod) Row {
-	row := Row{Pod: p, Verdict: Fits, Before: make([]bool, len(c.groups)), After: make([]bool, len(c.groups))}
+func (c *cluster) judge(s subject) Row {
+	p := s.pod
 	if p.Unknown != "" {
-		row.Verdict, row.Reasons = Unknown, []Reason{{Text: p.Unknown}}
-		return row
+		return c.unknown(p, p.Unknown)
 	}
-	before, after := c.matcher(p, p.Before), c.matcher(p, p.After)
-	// lost are the groups that the pod runs on now, and that only the new taints close to it.
-	var lost []*Group
-	for i, g := range c.groups {
-		node := c.candidate(p, g)
-		if node == nil {
-			continue
-		}
-		row.Before[i], row.After[i] = before.fits(node, g.taints), after.fits(node, g.taintsAfter)
-		if row.Before[i] && g.getsTaints && !row.After[i] && after.fits(node, g.taints) {
-			lost = append(lost, g)
-		}
-		if row.Before[i] && g.getsTaints {
-			row.Reasons = addReason(row.Reasons, g, after.eviction(c.question.Taints))
-		}
+	m := c.matcher(s, p.After)
+	row := Row{Pod: p, Verdict: Fits, After: c.matches(m, true)}
+	if row.Before = row.After; len(c.question.Taints) > 0 || !p.Before.Equivalent(p.After) {
+		row.Before = c.matches(c.matcher(s, p.Before), false)
 	}
-	closed := c.groups
-	switch {
-	case p.Traits.PerNode && len(lost) > 0:
-		row.Verdict, closed = LosesNodes, lost
-	case !slices.Contains(row.After, true):
-		row.Verdict = NoNode
+	evictions := c.evictions(row, m)
+	row.EvictedAfter = soonest(evictions)
+
+	switch best, lost := slices.Max(row.After), c.lost(row, m); {
+	case len(lost) > 0:
+		row.Verdict, row.Reasons, row.Remedy = LosesNodes, c.obstacles(m, lost, evictions), c.keep(m, lost)
+	case best == pool.No:
+		row.Verdict, row.Reasons, row.Remedy = NoNode, c.obstacles(m, c.candidates(p), evictions), c.place(m)
+	case c.doubt(m) != "":
+		return c.unknown(p, c.doubt(m))
+	case best == pool.Maybe:
+		row.Verdict, row.Reasons = Unknown, c.obstacles(m, c.groups, evictions)
 	default:
-		return row
+		var reasons reasonList
+		var why string
+		if row.Verdict, why = c.replicas(m, row.After); row.Verdict == TooFewNodes {
+			row.Remedy = c.place(m)
+		}
+		reasons.add(nil, why)
+		for i, e := range evictions {
+			reasons.add(c.groups[i], e.String())
+		}
+		row.Reasons = reasons.list
 	}
-	row.Reasons, row.Remedy = c.obstacles(row, after, closed), c.remedy(p, closed, row.Verdict == LosesNodes)
+	if row.Remedy.caveat != "" {
+		row.Reasons = append(row.Reasons, Reason{Text: row.Remedy.caveat})
+	}
 	return row
 }
 
-// candidate returns the node that stands for g, or nil if the pod is bound to a node of another group.
-func (c cluster) candidate(p *Pod, g *Group) *corev1.Node {
-	if p.NodeName == "" || len(c.question.Nodes) == 0 {
-		return g.Nodes[0]
-	}
-	if m := c.byName[p.NodeName]; m.Group == g {
-		return m.Node
-	}
-	return nil
+func (c *cluster) unknown(p *Pod, why string) Row {
+	all := slices.Repeat([]pool.Match{pool.Maybe}, len(c.groups))
+	return Row{Pod: p, Verdict: Unknown, Before: all, After: all, Reasons: []Reason{{Text: why}}}
 }
 
-// obstacles says what keeps a pod off each of the groups.
-func (c cluster) obstacles(row Row, m matcher, groups []*Group) []Reason {
-	var reasons []Reason
-	for _, g := range groups {
-		node := c.candidate(row.Pod, g)
-		if node == nil {
-			continue
-		}
-		text := m.obstacle(node, g.taintsAfter)
-		if eviction := m.eviction(c.question.Taints); row.Before[g.Index] && g.getsTaints && eviction != "" {
-			text += "; " + eviction
-		}
-		reasons = addReason(reasons, g, text)
+// doubt names a field that cannot be read, and could close the nodes that are open to the pod.
+func (c *cluster) doubt(m *matcher) string {
+	t := &m.subject.pod.Template
+	switch {
+	case t.BadRequests != "" && c.hasSizes:
+		return t.BadRequests
+	case c.question.HasNodes():
+		return t.BadTopology
 	}
-	if len(reasons) == 0 {
-		return []Reason{{Text: fmt.Sprintf("nodeName is %s, and there is no such node", row.Pod.NodeName)}}
-	}
-	return reasons
+	return ""
 }
 
-func addReason(reasons []Reason, g *Group, text string) []Reason {
-	if i := slices.IndexFunc(reasons, func(other Reason) bool { return other.Text == text }); i >= 0 {
-		reasons[i].Groups = append(reasons[i].Groups, g)
-	} else if text != "" {
-		reasons = append(reasons, Reason{[]*Group{g}, text})
+// lost returns the groups that a per-node pod runs on now, and that only the new taints close to it.
+func (c *cluster) lost(row Row, m *matcher) (lost []*Group) {
+	if !row.Pod.Traits.PerNode || len(c.question.Taints) == 0 {
+		return nil
 	}
-	return reasons
+	for i, untainted := range c.matches(m, false) {
+		if row.Before[i] == pool.Yes && untainted == pool.Yes && row.After[i] == pool.No {
+			lost = append(lost, c.groups[i])
+		}
+	}
+	return lost
 }

@@ -1,93 +1,139 @@
 package fit
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"podplace.dev/podplace/internal/admission"
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/pool"
 )
 
 // comparisonTolerations is the feature gate for the operators Lt and Gt, which is off by default.
 const comparisonTolerations = false
 
-// cordon is the taint that the scheduler sees on an unschedulable node.
-var cordon = corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
-
 // matcher judges one pod with one placement.
 type matcher struct {
+	subject  subject
+	admitted admission.Result
+	// wants is the placement once the operator and admission have added theirs.
 	wants    placement.Placement
 	required nodeaffinity.RequiredNodeAffinity
-	// bound pods skip the scheduler, and the kubelet turns them away only for NoExecute taints.
-	bound bool
+	// keys are the topology labels that a node must have.
+	keys   []string
+	claims []claim
+	// need is the same for a pool.
+	need pool.Need
 }
 
-func (c cluster) matcher(p *Pod, own placement.Placement) matcher {
-	m := matcher{wants: own.And(p.Always), bound: p.NodeName != "" && !p.Traits.PerNode}
-	if len(c.question.Nodes) == 0 {
-		m.wants.NodeSelector, m.wants.Required = nil, nil
+func (c *cluster) matcher(s subject, own placement.Placement) *matcher {
+	m := &matcher{subject: s, wants: own.And(s.pod.Always), claims: c.scale.claims(s)}
+	m.admitted = s.request.Admit(m.wants)
+	m.wants.NodeSelector, m.wants.Tolerations = m.admitted.NodeSelector, m.admitted.Tolerations
+	if !c.question.HasNodes() {
+		m.wants = placement.Placement{Tolerations: m.wants.Tolerations}
 	}
-	if p.Traits.PerNode {
-		m.wants.Tolerations = withDaemonTolerations(m.wants.Tolerations, p.HostNetwork)
-	} else {
-		m.wants.Tolerations = withDefaultTolerations(m.wants.Tolerations)
+	if !s.isBound() {
+		m.keys = spreadKeys(m.wants)
 	}
 	affinity := &corev1.Affinity{NodeAffinity: m.wants.Affinity()}
 	m.required = nodeaffinity.NewRequiredNodeAffinity(m.wants.NodeSelector, affinity)
+	if c.hasPools {
+		selector := m.wants.NodeSelector
+		if os := s.pod.Template.OS; os != "" {
+			selector = labels.Merge(labels.Set{corev1.LabelOSStable: os}, selector)
+		}
+		m.need = pool.NewNeed(selector, m.wants.Required, m.keys, s.pod.Traits.PerNode)
+	}
 	return m
 }
 
-// unhealthyNodeTaints are the taints that Kubernetes gives every pod a toleration of.
-var unhealthyNodeTaints = []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable}
-
-func exists(key string, effect corev1.TaintEffect) corev1.Toleration {
-	return corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists, Effect: effect}
-}
-
-// withDefaultTolerations returns own with the tolerations that the API server adds.
-func withDefaultTolerations(own []corev1.Toleration) []corev1.Toleration {
-	list := slices.Clone(own)
-	for _, key := range unhealthyNodeTaints {
-		t := exists(key, corev1.TaintEffectNoExecute)
-		t.TolerationSeconds = new(int64(300))
-		// It leaves a pod that has any toleration of the key, whatever its value.
-		if !slices.ContainsFunc(own, func(e corev1.Toleration) bool {
-			return (e.Key == key || e.Key == "") && (e.Effect == t.Effect || e.Effect == "")
-		}) {
-			list = append(list, t)
+// spreadKeys returns the keys of the hard constraints.
+func spreadKeys(p placement.Placement) (keys []string) {
+	for _, c := range p.Spread {
+		if c.WhenUnsatisfiable == corev1.DoNotSchedule {
+			keys = append(keys, c.TopologyKey)
 		}
 	}
-	return list
+	return keys
 }
 
-// withDaemonTolerations returns own with the tolerations that the DaemonSet controller adds.
-func withDaemonTolerations(own []corev1.Toleration, hostNetwork bool) []corev1.Toleration {
-	list := slices.Clone(own)
-	for _, key := range unhealthyNodeTaints {
-		t := exists(key, corev1.TaintEffectNoExecute)
-		// It overwrites a toleration that differs from its own only in time.
-		for i := range list {
-			if list[i].MatchToleration(&t) {
-				list[i] = t
+// matches says for each group whether the pod can run there, with the question's taints or without.
+func (c *cluster) matches(m *matcher, tainted bool) []pool.Match {
+	matches := make([]pool.Match, len(c.groups))
+	if m.admitted.Refusal != "" {
+		return matches
+	}
+	byClass, done := make([]pool.Match, len(c.classes)), make([]bool, len(c.classes))
+	for _, g := range c.candidates(m.subject.pod) {
+		k := g.class
+		if !done[k.index] {
+			taints := k.taints
+			if done[k.index] = true; tainted {
+				taints = k.taintsAfter
+			}
+			if !slices.ContainsFunc(taints, m.repels) {
+				byClass[k.index] = m.labels(k)
 			}
 		}
-		list = append(list, t)
+		if byClass[k.index] != pool.No {
+			matches[g.Index] = min(byClass[k.index], m.room(g))
+		}
 	}
-	for _, key := range []string{
-		corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure, corev1.TaintNodeUnschedulable,
-	} {
-		list = append(list, exists(key, corev1.TaintEffectNoSchedule))
+	return matches
+}
+
+// labels says whether a class has the labels that the pod needs.
+func (m *matcher) labels(k *class) pool.Match {
+	switch p := k.node.Pool; {
+	case p != nil && p.Stopped != "", m.isOtherOS(k):
+		return pool.No
+	case p != nil:
+		return p.Match(m.need).Match
+	case m.selects(k) && m.missingKey(k) == "":
+		return pool.Yes
 	}
-	if hostNetwork {
-		list = append(list, exists(corev1.TaintNodeNetworkUnavailable, corev1.TaintEffectNoSchedule))
+	return pool.No
+}
+
+// selects takes a term that does not parse as one that does not match, as the scheduler does.
+func (m *matcher) selects(k *class) bool {
+	ok, _ := m.required.Match(k.object)
+	return ok
+}
+
+// isOtherOS reports whether the kubelet would refuse the pod. The scheduler does not look at os.name.
+func (m *matcher) isOtherOS(k *class) bool {
+	wanted := m.subject.pod.Template.OS
+	if wanted == "" {
+		return false
 	}
-	return list
+	os, known := k.node.Labels[corev1.LabelOSStable]
+	return known && os != wanted
+}
+
+// missingKey returns a topology label that the class lacks, or "".
+func (m *matcher) missingKey(k *class) string {
+	for _, key := range m.keys {
+		if _, ok := k.node.Labels[key]; !ok && !k.node.Declared {
+			return key
+		}
+	}
+	return ""
+}
+
+// room says whether the pod's requests fit an empty node of a group.
+func (m *matcher) room(g *Group) pool.Match {
+	match := pool.Yes
+	for i := range m.claims {
+		match = min(match, m.claims[i].fits(g))
+	}
+	return match
 }
 
 func isHard(t corev1.Taint) bool {
@@ -98,65 +144,7 @@ func tolerates(tolerations []corev1.Toleration, t corev1.Taint) bool {
 	return scheduling.TolerationsTolerateTaint(logr.Discard(), tolerations, &t, comparisonTolerations)
 }
 
-func (m matcher) repels(t corev1.Taint) bool {
-	return isHard(t) && (!m.bound || t.Effect == corev1.TaintEffectNoExecute) && !tolerates(m.wants.Tolerations, t)
-}
-
-func (m matcher) fits(node *corev1.Node, taints []corev1.Taint) bool {
-	return matches(m.required, node) && !slices.ContainsFunc(taints, m.repels)
-}
-
-// matches takes a term that does not parse as one that does not match, as the scheduler does.
-func matches(required nodeaffinity.RequiredNodeAffinity, node *corev1.Node) bool {
-	ok, _ := required.Match(node)
-	return ok
-}
-
-// obstacle says what keeps the pod off a node. Taints matter only where its labels would do.
-func (m matcher) obstacle(node *corev1.Node, taints []corev1.Taint) string {
-	var missing, repelling []string
-	for _, key := range slices.Sorted(maps.Keys(m.wants.NodeSelector)) {
-		if value, ok := node.Labels[key]; !ok || value != m.wants.NodeSelector[key] {
-			missing = append(missing, key+"="+m.wants.NodeSelector[key])
-		}
-	}
-	for _, t := range taints {
-		if t == cordon && m.repels(t) {
-			repelling = append(repelling, "the cordon")
-		} else if m.repels(t) {
-			repelling = append(repelling, t.ToString())
-		}
-	}
-	switch {
-	case missing != nil:
-		return "needs the label " + strings.Join(missing, " and ")
-	case !matches(m.required, node):
-		return "requires " + placement.FormatTerms(m.wants.Required)
-	}
-	return "does not tolerate " + strings.Join(repelling, " or ")
-}
-
-// eviction says what new taints do to a running pod, if anything.
-func (m matcher) eviction(taints []corev1.Taint) string {
-	var soonest *int64
-	for _, t := range taints {
-		if t.Effect != corev1.TaintEffectNoExecute {
-			continue
-		}
-		// The first toleration that matches sets the time.
-		i := slices.IndexFunc(m.wants.Tolerations, func(e corev1.Toleration) bool {
-			return tolerates([]corev1.Toleration{e}, t)
-		})
-		if i < 0 {
-			return "evicted"
-		}
-		seconds := m.wants.Tolerations[i].TolerationSeconds
-		if seconds != nil && (soonest == nil || *seconds < *soonest) {
-			soonest = seconds
-		}
-	}
-	if soonest == nil {
-		return ""
-	}
-	return fmt.Sprintf("evicted after %d s", max(*soonest, 0))
+// repels reports whether a taint keeps the pod off. The kubelet turns a bound pod away only for NoExecute.
+func (m *matcher) repels(t corev1.Taint) bool {
+	return isHard(t) && (!m.subject.isBound() || t.Effect == corev1.TaintEffectNoExecute) && !tolerates(m.wants.Tolerations, t)
 }

@@ -7,7 +7,6 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
-	"podplace.dev/podplace/internal/tree"
 )
 
 // Pod is what is known of one pod, or of an operator's component.
@@ -18,12 +17,13 @@ type Pod struct {
 	Before, After placement.Placement
 	// Always is what its operator adds, and Defaults what it uses for an absent field.
 	Always, Defaults placement.Placement
-	NodeName         string
-	HostNetwork      bool
+	Template         Template
 	// Pinned are the label keys that the rules ask for, which no remedy may drop.
 	Pinned []string
 	// Unknown says why the pod cannot be judged, if so.
 	Unknown string
+	// Installer says that this is no pod, but a resource that installs other manifests.
+	Installer bool
 }
 
 // Pods returns the pods of a plan that will reach a cluster. As all of their
@@ -48,7 +48,9 @@ func Pods(e *engine.Engine, plan engine.Plan) ([]Pod, finding.List) {
 		}
 	}
 	for _, u := range plan.Unreached {
-		pods = append(pods, Pod{Location: u.Pods.Location, Unknown: u.Pods.Reason})
+		entry := plan.Resource.Entry
+		installer := u.Pods.Code == finding.Unreached && entry != nil && len(entry.Installs) > 0
+		pods = append(pods, Pod{Location: u.Pods.Location, Unknown: u.Pods.Reason, Installer: installer})
 		if u.Pods.Code == finding.InvalidInput {
 			findings = append(findings, u.Pods.Finding())
 		}
@@ -62,9 +64,9 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 		Location: from.Location(), Traits: from.Traits, Pinned: pinned,
 		Before: from.Placement, After: plan.After, Always: plan.Final.Always(plan.After), Defaults: from.Defaults,
 	}
-	if from.Instance.Component.PodSpec != "" {
-		p.NodeName = tree.Text(tree.Get(from.Instance.Node, "nodeName"))
-		p.HostNetwork = tree.Text(tree.Get(from.Instance.Node, "hostNetwork")) == "true"
+	var unreadable *finding.Finding
+	if p.Template, unreadable = readTemplate(from); unreadable != nil {
+		p.Unknown = fmt.Sprintf("%s cannot be read (%s: %s)", unreadable.Resource, unreadable.Field, unreadable.Message)
 	}
 	if plan.Final.Instance.Component.Opaque {
 		p.Unknown = "the operator places these pods by more than this resource shows"
@@ -93,5 +95,6 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 }
 
 func (p Pod) hasParameter() bool {
-	return strings.Contains(fmt.Sprint(p.After.NodeSelector, p.After.Required, p.After.Tolerations, p.NodeName), "${")
+	text := fmt.Sprint(p.After.NodeSelector, p.After.Required, p.After.Tolerations, p.Template.NodeName, spreadKeys(p.After))
+	return strings.Contains(text, "${")
 }

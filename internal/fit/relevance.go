@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podplace.dev/podplace/internal/inventory"
 	"podplace.dev/podplace/internal/placement"
 )
 
@@ -20,11 +21,17 @@ type relevance struct {
 	keys     []string
 }
 
-func relevanceOf(pods []Pod) relevance {
+func relevanceOf(pods []subject) relevance {
 	r := relevance{values: map[string]map[string]bool{}, compared: map[string]bool{}, names: map[string]bool{}}
-	for _, p := range pods {
-		for _, own := range []placement.Placement{p.Before, p.After, p.Always} {
+	for _, s := range pods {
+		for _, own := range []placement.Placement{s.pod.Before, s.pod.After, s.pod.Always} {
 			r.add(own)
+		}
+		for _, added := range s.request.Selectors() {
+			r.add(placement.Placement{NodeSelector: added.Labels})
+		}
+		if os := s.pod.Template.OS; os != "" {
+			r.note(corev1.LabelOSStable, os)
 		}
 	}
 	// A remedy may rename a key, so the new one must not vary within a group either.
@@ -51,6 +58,9 @@ func (r relevance) add(p placement.Placement) {
 	for key, value := range p.NodeSelector {
 		r.note(key, value)
 	}
+	for _, key := range spreadKeys(p) {
+		r.note(key)
+	}
 	for _, term := range p.Required {
 		for _, e := range term.MatchExpressions {
 			r.note(e.Key, e.Values...)
@@ -67,7 +77,7 @@ func (r relevance) add(p placement.Placement) {
 }
 
 // features returns what the pods can tell about a node's name and labels.
-func (r relevance) features(node *corev1.Node) []Feature {
+func (r relevance) features(node *inventory.Node) []Feature {
 	var features []Feature
 	if r.names[node.Name] {
 		features = append(features, Feature{Long: "name " + node.Name, Short: node.Name})

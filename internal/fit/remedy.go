@@ -1,99 +1,85 @@
 package fit
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"podplace.dev/podplace/internal/config"
 	"podplace.dev/podplace/internal/placement"
-	"podplace.dev/podplace/internal/shorthand"
-	"podplace.dev/podplace/transformer/v1alpha1"
+	"podplace.dev/podplace/internal/pool"
 )
 
 // A Remedy is a change that was tried and would place a pod, in both ways to give it. It may be empty.
 type Remedy struct {
+	// Flags is empty if only a config can make the change.
 	Flags string
 	// Rules are entries for a config's spec.rules.
-	Rules string
-}
-
-// A fix is a change, and the flags and the rule that make it.
-type fix struct {
-	flags  []string
-	rule   string
-	change placement.Change
-}
-
-// presetFix returns the fix of a preset that is one rule with no targets.
-func presetFix(name string) func() fix {
-	return sync.OnceValue(func() fix {
-		change := placement.ChangeOf(config.PresetRules(name)[0])
-		return fix{flags: []string{"--preset " + name}, rule: "{preset: " + name + "}", change: change}
-	})
-}
-
-// relaxation returns the fix that prefers a label instead of requiring it.
-func relaxation(key string) fix {
-	relax := &v1alpha1.RequiredToPreferred{Keys: []string{key}}
-	return fix{
-		flags:  []string{"--required-to-preferred " + key},
-		rule:   fmt.Sprintf("{nodeAffinity: {requiredToPreferred: {keys: [%q]}}}", key),
-		change: placement.Change{NodeAffinity: v1alpha1.NodeAffinity{RequiredToPreferred: relax}},
-	}
+	Rules  string
+	caveat string
 }
 
 func remedyOf(fixes ...fix) Remedy {
-	var flags, rules []string
+	var (
+		flags, rules []string
+		caveat       string
+	)
+	fixes = slices.DeleteFunc(fixes, func(f fix) bool { return f.rule == "" })
 	for _, f := range fixes {
-		if f.flags != nil {
-			flags, rules = append(flags, f.flags...), append(rules, f.rule)
-		}
+		flags, rules, caveat = append(flags, f.flags...), append(rules, f.rule), cmp.Or(caveat, f.caveat)
 	}
-	return Remedy{Flags: strings.Join(flags, " "), Rules: strings.Join(rules, " and ")}
+	if slices.ContainsFunc(fixes, func(f fix) bool { return f.flags == nil }) {
+		flags = nil
+	}
+	return Remedy{strings.Join(flags, " "), strings.Join(rules, " and "), caveat}
 }
 
-var deprecatedLabels, hypershift = presetFix("deprecated-labels"), presetFix("hypershift")
-
-func successors() map[string]string {
-	return deprecatedLabels().change.RenameKeys
+// keep returns what lets a per-node pod stay on all of the groups.
+func (c *cluster) keep(m *matcher, groups []*Group) Remedy {
+	p, f := m.subject.pod, toleration(m, groups...)
+	open := c.matches(c.matcher(m.subject, p.try(p.After, f.change)), true)
+	if slices.ContainsFunc(groups, func(g *Group) bool { return open[g.Index] != pool.Yes }) {
+		return Remedy{}
+	}
+	return remedyOf(f)
 }
 
-// remedy returns what lets the pod run on one of the groups, or with
-// every set, on all of them. It tries each before it offers it, and prefers
-// those that keep more of what the pod's author asked for.
-func (c cluster) remedy(p *Pod, groups []*Group, every bool) Remedy {
-	fixes := []fix{{}}
-	if !every {
-		fixes = append(fixes, deprecatedLabels(), hypershift())
-		for _, key := range p.After.RequiredKeys() {
-			// A pod does not start on another platform, wherever it is scheduled.
-			if !strings.HasSuffix(key, corev1.LabelOSStable) && !strings.HasSuffix(key, corev1.LabelArchStable) {
-				fixes = append(fixes, relaxation(key))
-			}
-		}
-	}
-	for _, first := range fixes {
-		relaxed := p.try(p.After, first.change)
-		if first.flags != nil && (relaxed.Equivalent(p.After) || p.unpins(relaxed)) {
+// mostGoals bounds the sets of taints that a remedy tries to tolerate.
+const mostGoals = 8
+
+// place returns what lets all of a pod's replicas run. It tries each change before it offers it.
+func (c *cluster) place(stranded *matcher) Remedy {
+	s, p := stranded.subject, stranded.subject.pod
+	for i, first := range loosenings(stranded) {
+		loosened := p.try(p.After, first.change)
+		if i > 0 && (loosened.Equivalent(p.After) || p.unpins(loosened)) {
 			continue
 		}
-		m := c.matcher(p, relaxed)
-		for _, goal := range c.goals(p, m, groups, every) {
-			second := toleration(m, goal)
-			fixed := m
-			if second.flags != nil {
-				fixed = c.matcher(p, p.try(relaxed, second.change))
-			}
-			if !slices.ContainsFunc(goal, func(g *Group) bool { return !fixed.fits(c.candidate(p, g), g.taintsAfter) }) {
+		for _, second := range c.openings(c.matcher(s, loosened)) {
+			opened := p.try(loosened, second.change)
+			switch c.verdict(s, opened) {
+			case Fits:
 				return remedyOf(first, second)
+			case TooFewNodes:
+				if c.verdict(s, p.try(opened, singleNode().change)) == Fits {
+					return remedyOf(first, second, singleNode())
+				}
 			}
 		}
 	}
 	return Remedy{}
+}
+
+// verdict returns the pod's if it had the given placement.
+func (c *cluster) verdict(s subject, own placement.Placement) Verdict {
+	m := c.matcher(s, own)
+	open := c.matches(m, true)
+	if slices.Max(open) != pool.Yes {
+		return NoNode
+	}
+	verdict, _ := c.replicas(m, open)
+	return verdict
 }
 
 // unpins reports whether relaxed lacks a requirement that the rules would put back.
@@ -117,54 +103,57 @@ func (p *Pod) try(own placement.Placement, change placement.Change) placement.Pl
 	return outcome.Placement
 }
 
-// goals returns the sets of groups that a remedy may aim for, the least intrusive first.
-func (c cluster) goals(p *Pod, m matcher, groups []*Group, every bool) [][]*Group {
-	if every {
-		return [][]*Group{groups}
+// openings returns the tolerations that would each open a group to the pod, the least intrusive first.
+func (c *cluster) openings(m *matcher) []fix {
+	if m.admitted.Refusal != "" {
+		return nil
 	}
-	cost := func(g *Group) (cost int) {
-		for _, t := range g.taintsAfter {
-			if m.repels(t) {
-				cost++
-			}
-			// Any other pool is a better home than the control plane.
-			role, isRole := strings.CutPrefix(t.Key, "node-role.kubernetes.io/")
-			if m.repels(t) && isRole && (role == "control-plane" || role == "master") {
-				cost += 100
-			}
+	type goal struct {
+		group *Group
+		cost  int
+	}
+	var goals []goal
+	seen := make([]bool, len(c.classes))
+	for _, g := range c.candidates(m.subject.pod) {
+		if seen[g.class.index] || m.room(g) != pool.Yes {
+			continue
 		}
-		return cost
-	}
-	var goals [][]*Group
-	for _, g := range groups {
-		// Kubernetes sets its own taints on nodes that are cordoned or unhealthy, which tolerating does not fix.
-		unhealthy := slices.ContainsFunc(g.taints, func(t corev1.Taint) bool {
-			return m.repels(t) && strings.HasPrefix(t.Key, "node.kubernetes.io/")
-		})
-		if node := c.candidate(p, g); node != nil && !unhealthy && matches(m.required, node) {
-			goals = append(goals, []*Group{g})
+		if seen[g.class.index] = true; !m.isUnhealthy(g.class) && m.labels(g.class) == pool.Yes {
+			goals = append(goals, goal{g, m.cost(g.class)})
 		}
 	}
-	slices.SortStableFunc(goals, func(a, b []*Group) int { return cost(a[0]) - cost(b[0]) })
-	return goals
+	slices.SortStableFunc(goals, func(a, b goal) int { return a.cost - b.cost })
+	var fixes []fix
+	for _, g := range goals {
+		f := toleration(m, g.group)
+		if !slices.ContainsFunc(fixes, func(other fix) bool { return other.rule == f.rule }) {
+			fixes = append(fixes, f)
+		}
+		if len(fixes) == mostGoals {
+			break
+		}
+	}
+	return fixes
 }
 
-// toleration returns the fix that tolerates what repels the pod from the groups.
-func toleration(m matcher, groups []*Group) fix {
-	var (
-		f      fix
-		quoted []string
-	)
-	for _, g := range groups {
-		for _, taint := range g.taintsAfter {
-			flag := "--tolerate " + taint.ToString()
-			t, err := shorthand.ParseToleration(taint.ToString())
-			if err == nil && m.repels(taint) && !slices.Contains(f.flags, flag) {
-				f.flags, f.change.Tolerations.Add = append(f.flags, flag), append(f.change.Tolerations.Add, t)
-				quoted = append(quoted, fmt.Sprintf("%q", taint.ToString()))
-			}
+// isUnhealthy reports whether one of Kubernetes' own taints repels the pod, which tolerating does not fix.
+func (m *matcher) isUnhealthy(k *class) bool {
+	return slices.ContainsFunc(k.taints, func(t corev1.Taint) bool {
+		return strings.HasPrefix(t.Key, "node.kubernetes.io/") && m.repels(t)
+	})
+}
+
+// cost says how intrusive it is to tolerate a class's taints.
+func (m *matcher) cost(k *class) (cost int) {
+	for _, t := range k.taintsAfter {
+		switch {
+		case !m.repels(t):
+		case t.Key == "node-role.kubernetes.io/control-plane" || t.Key == "node-role.kubernetes.io/master":
+			// Any other pool is a better home than the control plane.
+			cost += 100
+		default:
+			cost++
 		}
 	}
-	f.rule = "{tolerations: {add: [" + strings.Join(quoted, ", ") + "]}}"
-	return f
+	return cost
 }

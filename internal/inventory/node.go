@@ -54,6 +54,12 @@ func (n *Node) Room(name corev1.ResourceName) (sure, most int64, known bool) {
 	return Unlisted, Unlisted, true
 }
 
+// ShowsSize reports whether Room knows of any resource.
+func (n *Node) ShowsSize() bool {
+	_, _, known := n.Room(corev1.ResourceCPU)
+	return known || len(n.allocatable) > 0
+}
+
 // nodeFields is what is read of a Node.
 type nodeFields struct {
 	Metadata struct {

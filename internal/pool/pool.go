@@ -81,6 +81,10 @@ func (p *Pool) Observe(labels map[string]string, allocatable corev1.ResourceList
 	if p.Size > 0 {
 		p.Size--
 	}
+	if len(allocatable) > 0 && !p.sized {
+		// What a node has replaces the estimate from its machine's size.
+		maps.DeleteFunc(p.sure, func(name corev1.ResourceName, _ int64) bool { return demand.IsBasic(name) })
+	}
 	for name, q := range allocatable {
 		// Karpenter may well make a larger node than it has so far.
 		if !p.chooses || !demand.IsBasic(name) {

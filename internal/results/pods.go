@@ -40,16 +40,23 @@ func newChange(at finding.Location, change string) finding.Finding {
 	return newError(at, wouldChange, "podplace rewrite "+change+". Run it with -w to make the edit.")
 }
 
-// Stranded says why each stranded pod of an answer is so, and what would place it.
+// Stranded says why each row of an answer fails, and what would place it.
 func Stranded(answer fit.Answer) finding.List {
 	var findings finding.List
 	for _, row := range answer.Rows {
-		if !row.Stranded() {
+		if !answer.Fails(row) {
 			continue
 		}
 		verdict, fix := "the pod fits no node", "Change its placement, or the nodes."
-		if row.Verdict == fit.LosesNodes {
+		switch row.Verdict {
+		case fit.LosesNodes:
 			verdict = "the pod loses nodes that it runs on"
+		case fit.TooFewNodes:
+			verdict = "there are too few nodes for the pod's replicas"
+		case fit.Unknown:
+			verdict, fix = "where the pod runs is unknown", "Check it by hand, or take unknown out of --fail-on."
+		case fit.Fits:
+			verdict = "a taint evicts the pod"
 		}
 		if answer.Fix(row) != "" {
 			fix = "Fix: " + answer.Fix(row)

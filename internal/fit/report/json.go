@@ -5,64 +5,97 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"podplace.dev/podplace/internal/fit"
+	"podplace.dev/podplace/internal/pool"
 )
 
-// jsonPod is one entry of the JSON report.
-type jsonPod struct {
-	Kind      string      `json:"kind"`
-	Namespace string      `json:"namespace"`
-	Name      string      `json:"name"`
-	Component string      `json:"component"`
-	Verdict   fit.Verdict `json:"verdict"`
-	Nodes     []string    `json:"nodes"`
-	Gained    []string    `json:"gained"`
-	Lost      []string    `json:"lost"`
-	Reasons   []string    `json:"reasons"`
-	Remedy    string      `json:"remedy,omitempty"`
+// An entry of the JSON report has the fields of jsonHead, then nodes, gained and lost, then those of jsonTail.
+type (
+	jsonHead struct {
+		Kind      string      `json:"kind"`
+		Namespace string      `json:"namespace"`
+		Name      string      `json:"name"`
+		Component string      `json:"component"`
+		File      string      `json:"file"`
+		Line      int         `json:"line"`
+		Verdict   fit.Verdict `json:"verdict"`
+	}
+	jsonTail struct {
+		Reasons      []string `json:"reasons"`
+		EvictedAfter *int64   `json:"evictedAfter,omitempty"`
+		Remedy       string   `json:"remedy,omitempty"`
+	}
+)
+
+// nodeLists are the fields that list nodes, each with what puts a node in it.
+var nodeLists = []struct {
+	key string
+	has func(before, after pool.Match) bool
+}{
+	{"nodes", func(_, after pool.Match) bool { return after == pool.Yes }},
+	{"gained", func(before, after pool.Match) bool { return before != pool.Yes && after == pool.Yes }},
+	{"lost", func(before, after pool.Match) bool { return before == pool.Yes && after == pool.No }},
 }
 
-// JSON writes the answer for programs. Each pod may list thousands of
-// nodes, so it encodes one pod at a time, each on a line.
+// JSON writes the answer for programs, each pod on a line. Each
+// pod may list thousands of nodes, so their names are encoded only once.
 func JSON(w io.Writer, a fit.Answer) error {
-	out := bufio.NewWriter(w)
-	var line bytes.Buffer
-	encoder, names := json.NewEncoder(&line), groupNames(a)
-	pod := jsonPod{Nodes: []string{}, Gained: []string{}, Lost: []string{}}
-	encoder.SetEscapeHTML(false)
-	_, _ = out.WriteString(`{"pods": [`) // Flush reports any error.
-	for i, row := range a.Rows {
-		id := row.Pod.Location.Resource
-		pod = jsonPod{
-			id.Kind, id.Namespace, id.Name, row.Pod.Location.Component, row.Verdict,
-			pod.Nodes[:0], pod.Gained[:0], pod.Lost[:0],
-			a.Sentences(row, func(g *fit.Group) string { return names[g.Index] }), row.Remedy.Flags,
-		}
-		for _, m := range a.Nodes {
-			before, after := row.Before[m.Group.Index], row.After[m.Group.Index]
-			if row.Pod.NodeName != "" && row.Pod.NodeName != m.Node.Name {
-				continue
-			}
-			if after {
-				pod.Nodes = append(pod.Nodes, m.Node.Name)
-			}
-			if after && !before {
-				pod.Gained = append(pod.Gained, m.Node.Name)
-			} else if before && !after {
-				pod.Lost = append(pod.Lost, m.Node.Name)
-			}
-		}
-		if i > 0 {
-			_ = out.WriteByte(',')
-		}
-		line.Reset()
-		line.WriteString("\n  ")
-		if err := encoder.Encode(pod); err != nil {
-			return err
-		}
-		_, _ = out.Write(bytes.TrimSuffix(line.Bytes(), []byte("\n")))
+	out, names := bufio.NewWriterSize(w, 64<<10), groupNames(a)
+	nodes := make([]jsonNode, len(a.Nodes))
+	for i, m := range a.Nodes {
+		nodes[i] = jsonNode{m.Node.Name, append(encode(m.Node.Name), ','), m.Group.Index}
 	}
-	_, _ = out.WriteString("\n]}\n")
+	line := []byte(`{"pods": [`)
+	for i, row := range a.Rows {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		at, id := row.Pod.Location, row.Pod.Location.Resource
+		head := encode(jsonHead{id.Kind, id.Namespace, id.Name, at.Component, at.File, at.Line, row.Verdict})
+		line = append(append(line, "\n  "...), bytes.TrimSuffix(head, []byte("}"))...)
+		line = appendNodeLists(line, row, nodes)
+		reasons := a.Sentences(row, func(g *fit.Group) string { return names[g.Index] })
+		line = append(append(line, ','), encode(jsonTail{reasons, row.EvictedAfter, row.Remedy.Flags})[1:]...)
+		_, _ = out.Write(line) // Flush reports any error.
+		line = line[:0]
+	}
+	_, _ = out.Write(append(line, "\n]}\n"...))
 	return out.Flush()
+}
+
+type jsonNode struct {
+	name string
+	// item is the name as JSON, and a comma.
+	item  []byte
+	group int
+}
+
+func appendNodeLists(line []byte, row fit.Row, nodes []jsonNode) []byte {
+	only, listed := row.Pod.Template.NodeName, make([]bool, len(row.After))
+	for _, list := range nodeLists {
+		line = append(line, `,"`+list.key+`":[`...)
+		for i := range listed {
+			listed[i] = list.has(row.Before[i], row.After[i])
+		}
+		if slices.Contains(listed, true) {
+			for i := range nodes {
+				if n := &nodes[i]; listed[n.group] && (only == "" || only == n.name) {
+					line = append(line, n.item...)
+				}
+			}
+		}
+		line = append(bytes.TrimSuffix(line, []byte(",")), ']')
+	}
+	return line
+}
+
+// encode returns a value that holds only text and numbers, so that it cannot fail.
+func encode(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n"))
 }

@@ -6,14 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
 )
+
+// size says how many nodes g has, or what pool it is.
+func size(g *fit.Group) string {
+	if p := g.Pool(); p != nil {
+		return p.Kind()
+	}
+	return finding.Count(len(g.Nodes), "node")
+}
 
 // description says in full what sets g apart.
 func description(a fit.Answer, g *fit.Group) string {
 	var long []string
 	for _, f := range g.Features {
 		long = append(long, f.Long)
+	}
+	if p := g.Pool(); p != nil && p.ScaledToZero {
+		return strings.Join(append(long, "scaled to zero"), ", ")
 	}
 	if len(a.Groups) == 1 {
 		return "alike for these pods"
@@ -24,21 +36,34 @@ func description(a fit.Answer, g *fit.Group) string {
 // groupNames returns a short name for each group: what sets it apart if that is
 // enough to tell all groups apart, and otherwise letters.
 func groupNames(a fit.Answer) []string {
-	names := make([]string, len(a.Groups))
+	if len(a.Groups) == 1 {
+		return []string{"all"}
+	}
+	for _, bySize := range []bool{false, true} {
+		if names := featureNames(a, bySize); names != nil {
+			return names
+		}
+	}
+	return letters(a)
+}
+
+// featureNames returns nil if two groups would get the same name.
+func featureNames(a fit.Answer, bySize bool) []string {
+	names, taken := make([]string, len(a.Groups)), map[string]bool{}
 	for i, g := range a.Groups {
 		var short []string
 		for _, f := range g.Features {
-			if f.Short != "" && !slices.Contains(short, f.Short) {
+			if f.Short != "" && (bySize || !f.Size) && !slices.Contains(short, f.Short) {
 				short = append(short, f.Short)
 			}
 		}
-		names[i] = cmp.Or(strings.Join(short, "+"), role(g), "other")
-		if slices.Contains(names[:i], names[i]) {
-			return letters(a)
+		if names[i] = cmp.Or(strings.Join(short, "+"), role(g), "other"); g.Pool() != nil {
+			names[i] = g.Sample()
 		}
-	}
-	if len(names) == 1 {
-		return []string{"all"}
+		if taken[names[i]] {
+			return nil
+		}
+		taken[names[i]] = true
 	}
 	return names
 }

@@ -7,10 +7,9 @@ import (
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
+	"podplace.dev/podplace/internal/pool"
 	"podplace.dev/podplace/internal/source"
 )
-
-const notCounted = "Not counted: resources, volumes, pod affinity and spread."
 
 // A notation shows whether a pod can run on a group, before and after.
 type notation struct{ yes, no, gained, lost, unknown string }
@@ -18,31 +17,42 @@ type notation struct{ yes, no, gained, lost, unknown string }
 var words = notation{"yes", "no", "no→yes", "yes→no", "?"}
 
 func (n notation) cell(r fit.Row, i int) string {
-	switch {
-	case r.Verdict == fit.Unknown:
+	switch before, after := r.Before[i], r.After[i]; {
+	case after == pool.Maybe:
 		return n.unknown
-	case r.Before[i] && r.After[i]:
-		return n.yes
-	case r.After[i]:
+	case after == pool.Yes && before == pool.No:
 		return n.gained
-	case r.Before[i]:
+	case after == pool.Yes:
+		return n.yes
+	case before == pool.Yes:
 		return n.lost
 	}
 	return n.no
 }
 
-// builtBy names the overlay of a stranded pod, as several may build one of the same name.
-func builtBy(row fit.Row) []string {
-	file := row.Pod.Location.File
-	if row.Verdict != fit.Fits && row.Verdict != fit.Unknown && source.IsKustomization(file) {
-		return []string{"built by " + file}
+// origins returns, for each row, where its pod comes from, if a reader needs that: for
+// pods that look alike, and for a stranded one that an overlay built.
+func origins(a fit.Answer) [][]string {
+	titles := map[string]int{}
+	for _, row := range a.Rows {
+		titles[row.Pod.Location.Title()]++
 	}
-	return nil
+	notes := make([][]string, len(a.Rows))
+	for i, row := range a.Rows {
+		at := row.Pod.Location
+		switch alike := titles[at.Title()] > 1; {
+		case source.IsKustomization(at.File) && (alike || row.Verdict != fit.Fits && row.Verdict != fit.Unknown):
+			notes[i] = []string{"built by " + at.File}
+		case alike:
+			notes[i] = []string{"in " + at.Position()}
+		}
+	}
+	return notes
 }
 
-// columns returns the groups that get a column: none, if there are no nodes.
+// columns returns the groups that may get a column: none, if there are no nodes.
 func columns(a fit.Answer) []*fit.Group {
-	if len(a.Question.Nodes) == 0 {
+	if !a.Question.HasNodes() {
 		return nil
 	}
 	return a.Groups
@@ -56,7 +66,7 @@ func heading(a fit.Answer) string {
 	}
 	taint := "the taint " + strings.Join(taints, " and ")
 	switch q := a.Question; {
-	case len(q.Nodes) == 0:
+	case !q.HasNodes():
 		return "Pods that do not tolerate " + taint + ", as if every node had it."
 	case q.Rules && len(taints) > 0:
 		return "Before → after the rules and " + taint + "."
@@ -70,21 +80,38 @@ func heading(a fit.Answer) string {
 
 // summary counts the verdicts.
 func summary(a fit.Answer) string {
-	if a.Pods == 0 {
-		return "The input holds no pods."
-	}
 	counts := map[fit.Verdict]int{fit.Fits: a.Pods}
 	for _, row := range a.Rows {
-		counts[fit.Fits]--
-		counts[row.Verdict]++
+		if !row.Pod.Installer {
+			counts[fit.Fits]--
+			counts[row.Verdict]++
+		}
 	}
 	var parts []string
-	for _, v := range []fit.Verdict{fit.NoNode, fit.LosesNodes, fit.Unknown, fit.Fits} {
+	for _, v := range []fit.Verdict{fit.NoNode, fit.TooFewNodes, fit.LosesNodes, fit.Unknown, fit.Fits} {
 		if counts[v] > 0 {
 			parts = append(parts, fmt.Sprintf("%s: %d", v, counts[v]))
 		}
 	}
-	return finding.Count(a.Pods, "pod") + " (" + strings.Join(parts, ", ") + ")."
+	text := "The input holds no pods"
+	if a.Pods > 0 {
+		text = finding.Count(a.Pods, "pod") + " (" + strings.Join(parts, ", ") + ")"
+	}
+	if a.Installers > 0 {
+		text += "; " + finding.Count(a.Installers, "installer") + ", whose pods are unknown"
+	}
+	return text + "."
+}
+
+// notCounted returns the footer. quote keeps the user's names as text.
+func notCounted(a fit.Answer, quote func(string) string) string {
+	texts := make([]string, len(a.NotCounted))
+	for i, gap := range a.NotCounted {
+		if texts[i] = gap.What; gap.Names != nil {
+			texts[i] += " (" + quote(finding.FirstFew(gap.Names)) + ")"
+		}
+	}
+	return "Not counted: " + strings.Join(texts, "; ") + "."
 }
 
 // rowNotes returns a row's reasons, with the groups under the given names.

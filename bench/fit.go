@@ -1,0 +1,116 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"time"
+)
+
+// fit times 5,000 pods against 5,000 nodes, and then against more and more pools.
+func (b bench) fit() {
+	const count = 5000
+	fmt.Println("\n| 5,000 pods, 5,000 nodes in 20 pools | Output | Time | Peak memory | Goal |\n|---|---|---|---|---|")
+	small := func(i int) int { return 256 << 10 * (1 + i%16) }
+	for _, c := range []struct {
+		name        string
+		nodes, pods [][]byte
+	}{
+		{"No requests", nodes(count), pooledPods(count)},
+		{"Requests; every node's size differs", sizedNodes(count), requestingPods(count, small)},
+		{"Every request lies between two nodes' sizes", sizedNodes(count), requestingPods(count, nodeMemory)},
+	} {
+		nodes, pods := b.save("nodes.yaml", yamlList(c.nodes)), b.save("pods.yaml", stream(c.pods))
+		for _, format := range [][2]string{{"table", "Deployment "}, {"json", `"verdict":"fits"`}} {
+			m := b.compare(command{pods, []string{b.podplace, "fit", "--nodes", nodes, "-o", format[0]}})[0]
+			checkOutput("fit", m, format[1], count)
+			fmt.Printf("| %s | %s | %s | %d MiB | 2 s and 500 MiB, %s |\n", c.name, format[0],
+				milliseconds(m.time), m.peak/mebibyte, verdict(m.time < 2*time.Second && m.peak < 500*mebibyte))
+		}
+	}
+	b.poolGrowth(stream(requestingPods(1000, small)))
+}
+
+func (b bench) poolGrowth(pods []byte) {
+	against := func(n int) command {
+		pools := b.save(fmt.Sprint("pools", n, ".yaml"), yamlList(nodePools(n)))
+		return command{b.save("pods.yaml", pods), []string{b.podplace, "fit", "--nodes", pools, "-o", "json"}}
+	}
+	m := b.compare(against(200), against(2000))
+	checkOutput("fit", m[0], `"karpenter-199"`, 500)
+	checkOutput("fit", m[1], `"karpenter-1999"`, 500)
+	growth := m[1].time.Seconds() / m[0].time.Seconds()
+	fmt.Printf("\n1,000 pods against 200 Karpenter NodePools: %s; against 2,000: %s. That is %.1f×; the goal is 12×, %s.\n",
+		milliseconds(m[0].time), milliseconds(m[1].time), growth, verdict(growth <= 12))
+}
+
+// nodeMemory returns that of node i in KiB. Each node has less than the one before.
+func nodeMemory(i int) int { return 16<<20 - 4*i }
+
+// sizedNodes returns n Nodes in pools and zones, no two of the same size.
+func sizedNodes(n int) [][]byte {
+	docs := nodes(n)
+	for i := range docs {
+		zone := fmt.Appendf(nil, "  labels:\n    topology.kubernetes.io/zone: zone-%d\n", i%3)
+		docs[i] = fmt.Appendf(bytes.Replace(docs[i], []byte("  labels:\n"), zone, 1), `status:
+  allocatable:
+    cpu: %dm
+    ephemeral-storage: "%d"
+    hugepages-2Mi: "0"
+    memory: %dKi
+    pods: "110"
+`, 7900+i%100, 95_000_000_000+i, nodeMemory(i))
+	}
+	return docs
+}
+
+// requestingPods returns pooledPods with requests. One in ten has replicas that keep apart.
+// memory gives KiB, and is asked only for numbers that leave each pod many nodes.
+func requestingPods(n int, memory func(i int) int) [][]byte {
+	docs := pooledPods(n)
+	for i := range docs {
+		requests := fmt.Appendf(nil, "        resources:\n          requests:\n            cpu: %dm\n"+
+			"            memory: %dKi\n        ports:\n", 100+i%2000, memory(max(i, 200)))
+		docs[i] = bytes.Replace(docs[i], []byte("        ports:\n"), requests, 1)
+		if i%10 >= 1 {
+			continue
+		}
+		docs[i] = bytes.Replace(docs[i], []byte("\nspec:\n"), fmt.Appendf(nil, "\nspec:\n  replicas: %d\n", 2+i%3), 1)
+		docs[i] = fmt.Appendf(docs[i], `      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: app-%[1]d}}}
+      topologySpreadConstraints:
+      - topologyKey: topology.kubernetes.io/zone
+        maxSkew: 1
+        whenUnsatisfiable: DoNotSchedule
+        labelSelector: {matchLabels: {app: app-%[1]d}}
+`, i)
+	}
+	return docs
+}
+
+// nodePools returns n Karpenter NodePools with the labels and taints of nodes.
+func nodePools(n int) [][]byte {
+	docs := make([][]byte, n)
+	for i := range docs {
+		docs[i] = fmt.Appendf(nil, `apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: karpenter-%d
+spec:
+  template:
+    metadata:
+      labels:
+        pool: pool-%[2]d
+    spec:
+      requirements:
+      - {key: topology.kubernetes.io/zone, operator: In, values: [zone-0, zone-1, zone-2]}
+      - {key: karpenter.k8s.aws/instance-generation, operator: Gt, values: ["4"]}
+      taints:
+      - {key: pool, value: pool-%[2]d, effect: NoSchedule}
+`, i, i%pools)
+	}
+	return docs
+}

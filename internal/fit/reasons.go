@@ -1,0 +1,190 @@
+package fit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podplace.dev/podplace/internal/admission"
+	"podplace.dev/podplace/internal/demand"
+	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/pool"
+)
+
+// A reasonList gathers the groups of which the same is true.
+type reasonList struct {
+	list   []Reason
+	byText map[string]int
+}
+
+// add notes what is true of a group, or of the pod if g is nil. Empty text says nothing.
+func (r *reasonList) add(g *Group, text string) {
+	if text == "" {
+		return
+	}
+	i, known := r.byText[text]
+	if !known {
+		if r.byText == nil {
+			r.byText = map[string]int{}
+		}
+		i, r.byText[text], r.list = len(r.list), len(r.list), append(r.list, Reason{Text: text})
+	}
+	if g != nil {
+		r.list[i].Groups = append(r.list[i].Groups, g)
+	}
+}
+
+// obstacles says what keeps a pod off each of the groups, or may. It names labels first, then room, then taints,
+// as a later one matters only where the earlier would do.
+func (c *cluster) obstacles(m *matcher, groups []*Group, evictions []eviction) []Reason {
+	switch {
+	case m.admitted.Refusal != "":
+		return []Reason{{Text: "the API server refuses the pod: " + m.admitted.Refusal}}
+	case len(groups) == 0:
+		return []Reason{{Text: fmt.Sprintf("nodeName is %s, and there is no such node", m.subject.pod.Template.NodeName)}}
+	}
+	var (
+		reasons reasonList
+		byClass = make([]*classObstacles, len(c.classes))
+		// small has, for each claim, the groups that it closes.
+		small = make([][]*Group, len(m.claims))
+	)
+	for _, g := range groups {
+		if byClass[g.class.index] == nil {
+			byClass[g.class.index] = new(m.classObstacles(g.class))
+		}
+		of, text := byClass[g.class.index], ""
+		switch exceeded := m.claimThat(pool.No, g); {
+		case of.labels != "":
+			text = of.labels
+		case exceeded >= 0:
+			small[exceeded] = append(small[exceeded], g)
+			continue
+		case of.taints != "":
+			text = of.taints
+		case of.doubt != "":
+			text = of.doubt
+		case m.room(g) == pool.Maybe:
+			text = fmt.Sprintf("requests %s, which the pool's nodes may or may not have", m.claims[m.claimThat(pool.Maybe, g)].amount)
+		}
+		if evictions != nil && evictions[g.Index].happens {
+			text += "; " + evictions[g.Index].String()
+		}
+		reasons.add(g, text)
+	}
+	for i, groups := range small {
+		if len(groups) > 0 {
+			reasons.list = append(reasons.list, Reason{groups, m.claims[i].obstacle(groups)})
+		}
+	}
+	return reasons.list
+}
+
+// claimThat returns the index of a claim that has the given match with a group, or -1. A device goes before the rest.
+func (m *matcher) claimThat(match pool.Match, g *Group) int {
+	found := -1
+	for i := range m.claims {
+		if c := &m.claims[i]; c.fits(g) == match && (found < 0 || demand.IsExtended(c.amount.name)) {
+			found = i
+		}
+	}
+	return found
+}
+
+// classObstacles are what closes a class to a pod, and what leaves it in doubt. Any may be empty.
+type classObstacles struct{ labels, taints, doubt string }
+
+func (m *matcher) classObstacles(k *class) classObstacles {
+	of := classObstacles{taints: m.taintObstacle(k.taintsAfter)}
+	switch match, p := m.labels(k), k.node.Pool; {
+	case match == pool.Yes:
+	case match == pool.Maybe:
+		of.doubt = "the pool may or may not give its nodes a suitable " + p.Match(m.need).Key
+	case p != nil && p.Stopped != "":
+		of.labels = "the pool " + p.Stopped
+	case m.isOtherOS(k):
+		of.labels = "is for " + m.subject.pod.Template.OS + ", by its os.name"
+	case p != nil:
+		of.labels = m.poolObstacle(p.Match(m.need))
+	default:
+		of.labels = m.nodeObstacle(k)
+	}
+	return of
+}
+
+func (m *matcher) nodeObstacle(k *class) string {
+	var missing []string
+	for _, key := range slices.Sorted(maps.Keys(m.wants.NodeSelector)) {
+		if value, ok := k.node.Labels[key]; !ok || value != m.wants.NodeSelector[key] {
+			missing = append(missing, m.selectorEntry(key))
+		}
+	}
+	switch {
+	case missing != nil:
+		return "needs the label " + strings.Join(missing, " and ")
+	case !m.selects(k):
+		return "requires " + placement.FormatTerms(m.wants.Required)
+	}
+	return spreadObstacle(m.missingKey(k))
+}
+
+func (m *matcher) poolObstacle(r pool.Result) string {
+	if r.MinValues > 0 {
+		return fmt.Sprintf("allows fewer values of %s than the pool's minValues of %d", r.Key, r.MinValues)
+	}
+	isIt := func(key string) bool { return placement.StableKey(key) == r.Key }
+	selected := slices.Sorted(maps.Keys(m.wants.NodeSelector))
+	if i := slices.IndexFunc(selected, isIt); i >= 0 {
+		return "needs the label " + m.selectorEntry(selected[i])
+	}
+	switch os := m.subject.pod.Template.OS; {
+	case r.Key == corev1.LabelOSStable && os != "":
+		return "is for " + os + ", by its os.name"
+	case slices.ContainsFunc(m.keys, isIt) && !slices.ContainsFunc(m.wants.RequiredKeys(), isIt):
+		return spreadObstacle(r.Key)
+	}
+	return "requires " + placement.FormatTerms(m.wants.Required)
+}
+
+func spreadObstacle(key string) string { return "needs the label " + key + ", to spread over it" }
+
+// selectorEntry names an entry of the selector and, if admission added it, its source.
+func (m *matcher) selectorEntry(key string) string {
+	entry := key + "=" + m.wants.NodeSelector[key]
+	for _, added := range m.subject.request.Selectors() {
+		if _, ok := added.Labels[key]; ok {
+			return entry + " (from " + added.From + ")"
+		}
+	}
+	return entry
+}
+
+func (m *matcher) taintObstacle(taints []corev1.Taint) string {
+	var repelling []string
+	hint := ""
+	for _, t := range taints {
+		switch {
+		case !m.repels(t):
+		case t == cordon:
+			repelling = append(repelling, "the cordon")
+		default:
+			if repelling = append(repelling, t.ToString()); m.subject.hasFlags && m.wouldBeTolerated(t) {
+				hint = "; if the API server adds that toleration, pass --admission " + admission.ExtendedResourceToleration
+			}
+		}
+	}
+	if repelling == nil {
+		return ""
+	}
+	return "does not tolerate " + strings.Join(repelling, " or ") + hint
+}
+
+// wouldBeTolerated reports whether ExtendedResourceToleration would get the pod past a taint.
+func (m *matcher) wouldBeTolerated(t corev1.Taint) bool {
+	name := corev1.ResourceName(t.Key)
+	_, requested := m.subject.request.Demand.Requests[name]
+	return requested && demand.IsExtended(name) && t.Effect == corev1.TaintEffectNoSchedule && !m.subject.request.PerNode
+}

@@ -1,0 +1,131 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"podplace.dev/podplace/internal/pool"
+	"podplace.dev/podplace/internal/seq"
+)
+
+// mostReplicas is the most pods that Kubernetes supports in a cluster. Counting stops there.
+const mostReplicas = 150_000
+
+// A count is how many replicas run for sure, and at best.
+type count struct{ sure, most int }
+
+// replicas returns the verdict for a pod that can run on some groups, and its reason.
+func (c *cluster) replicas(m *matcher, open []pool.Match) (Verdict, string) {
+	t := &m.subject.pod.Template
+	unreadable := t.Replicas == unknownReplicas && !t.Partial
+	if t.Replicas < 2 && !unreadable || !c.countsReplicas() {
+		return Fits, ""
+	}
+	limits := m.limits()
+	var texts []string
+	for _, l := range limits {
+		texts = append(texts, l.text)
+	}
+	why, wanted := strings.Join(seq.Unique(texts), ", and "), min(t.Replicas, mostReplicas)
+	switch {
+	case len(limits) == 0:
+		return Fits, ""
+	case unreadable:
+		return Unknown, "its replicas are not a number, and " + why
+	}
+	n := c.count(m, open, limits, wanted)
+	if sure := slices.DeleteFunc(slices.Clone(limits), func(l limit) bool { return l.unsure }); len(sure) < len(limits) {
+		n.most = c.count(m, open, sure, wanted).most
+	}
+	switch {
+	case n.sure == wanted:
+		return Fits, ""
+	case n.most == wanted:
+		return Unknown, fmt.Sprintf("only %d of %d replicas are sure to run: %s", n.sure, t.Replicas, why)
+	}
+	return TooFewNodes, fmt.Sprintf("only %d of %d replicas can run: %s", n.most, t.Replicas, why)
+}
+
+// countsReplicas holds unless the nodes are a config's, which stand for any number.
+func (c *cluster) countsReplicas() bool {
+	return c.question.HasNodes() && !c.question.Cluster.Nodes[0].Declared
+}
+
+// A standing is how a class counts in a pod's spread.
+type standing struct{ hasKeys, selected, tolerated bool }
+
+func (s standing) countsIn(l limit) bool {
+	return s.hasKeys && (s.selected || !l.honorsAffinity) && (s.tolerated || !l.honorsTaints)
+}
+
+// count places the replicas on the nodes and, if those do not take them all, on the pools too.
+func (c *cluster) count(m *matcher, open []pool.Match, limits []limit, wanted int) count {
+	standings := make([]standing, len(c.classes))
+	for i, k := range c.classes {
+		standings[i] = standing{m.missingKey(k) == "", m.selects(k), !slices.ContainsFunc(k.taintsAfter, m.repels)}
+	}
+	key := c.countKey(m, open, standings, limits, wanted)
+	if n, ok := c.counts[key]; ok {
+		return n
+	}
+	n := c.topology(m, open, standings, limits).fill(wanted)
+	if sure, possible := c.openPools(open); n.sure < wanted && len(possible) > 0 {
+		worst, best := c.topology(m, open, standings, limits), c.topology(m, open, standings, limits)
+		worst.addPools(sure, m.need, wanted, false)
+		best.addPools(possible, m.need, wanted, true)
+		low := worst.fill(wanted)
+		n = count{max(n.sure, low.sure), max(n.most, low.most, best.fill(wanted).most)}
+	}
+	c.counts[key] = n
+	return n
+}
+
+// countKey holds all that a count depends on.
+func (c *cluster) countKey(m *matcher, open []pool.Match, standings []standing, limits []limit, wanted int) string {
+	key := fmt.Append(nil, limits, wanted, m.subject.pod.Template.NodeName)
+	if c.hasPools {
+		key = fmt.Append(key, m.need)
+	}
+	for _, match := range open {
+		key = append(key, byte(match))
+	}
+	for _, s := range standings {
+		for _, l := range limits {
+			if s.countsIn(l) {
+				key = append(key, '+')
+			} else {
+				key = append(key, '-')
+			}
+		}
+	}
+	return string(key)
+}
+
+// topology returns that of the nodes which exist.
+func (c *cluster) topology(m *matcher, open []pool.Match, standings []standing, limits []limit) *topology {
+	t, only := newTopology(limits), m.subject.pod.Template.NodeName
+	domains := make([]domain, len(limits))
+	for i, g := range c.groups {
+		if g.Pool() != nil {
+			continue
+		}
+		for _, node := range g.Nodes {
+			for j, l := range limits {
+				value, labelled := node.Labels[l.key]
+				// A kubelet always sets the hostname, even if a file leaves it out.
+				own := l.key == "" || l.key == corev1.LabelHostname && !labelled
+				domains[j] = domain{value: value, own: own, none: !own && !labelled}
+				if l.maxSkew > 0 && standings[g.class.index].countsIn(l) {
+					t.number(j, domains[j])
+				}
+			}
+			if open[i] == pool.Yes && (only == "" || only == node.Name) {
+				t.addNode(domains)
+			}
+		}
+	}
+	return t
+}

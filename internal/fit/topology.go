@@ -1,0 +1,142 @@
+package fit
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// A domain is where a node stands in one limit: with the others that have a value, on its own, or nowhere.
+type domain struct {
+	value     string
+	own, none bool
+}
+
+// A topology is the nodes that are open to a workload, and their domains in each of its limits.
+type topology struct {
+	limits []limit
+	// For each limit: the number of each value, how many domains count, and the first value.
+	numbers []map[string]int
+	sizes   []int
+	first   []string
+	// nodes has, for each node, the number of its domain in each limit, or -1.
+	nodes [][]int
+}
+
+func newTopology(limits []limit) *topology {
+	n := len(limits)
+	t := &topology{limits: limits, numbers: make([]map[string]int, n), sizes: make([]int, n), first: make([]string, n)}
+	for i := range t.numbers {
+		t.numbers[i] = map[string]int{}
+	}
+	return t
+}
+
+// number returns that of a domain in limit i. From then on the domain counts, even if none of its nodes is open.
+func (t *topology) number(i int, d domain) int {
+	if d.none {
+		return -1
+	}
+	if n, ok := t.numbers[i][d.value]; ok && !d.own {
+		return n
+	}
+	if t.sizes[i] == 0 {
+		t.first[i] = d.value
+	}
+	if !d.own {
+		t.numbers[i][d.value] = t.sizes[i]
+	}
+	t.sizes[i]++
+	return t.sizes[i] - 1
+}
+
+func (t *topology) addNode(domains []domain) {
+	numbers := make([]int, len(domains))
+	for i, d := range domains {
+		numbers[i] = t.number(i, d)
+	}
+	t.nodes = append(t.nodes, numbers)
+}
+
+// fill places replicas one by one, as the scheduler does, until no node takes the next. Under
+// several limits an early choice can block a later one, so it tries many orders, the same ones in every run.
+func (t *topology) fill(wanted int) count {
+	const fewestOrders, mostOrders, effort = 4, 500, 50_000
+	orders := 1
+	if len(t.limits) > 1 {
+		orders = min(max(effort/(wanted+len(t.nodes)), fewestOrders), mostOrders)
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	random.Shuffle(len(t.nodes), func(i, j int) { t.nodes[i], t.nodes[j] = t.nodes[j], t.nodes[i] })
+	n := count{sure: wanted}
+	for range orders {
+		placed := t.fillOnce(wanted, random)
+		n = count{min(n.sure, placed), max(n.most, placed)}
+	}
+	return n
+}
+
+func (t *topology) fillOnce(wanted int, random *rand.Rand) int {
+	tallies := make([]tally, len(t.limits))
+	for i := range tallies {
+		tallies[i] = tally{limit: &t.limits[i], replicas: make([]int, t.sizes[i]), atLeast: t.sizes[i]}
+	}
+	takes := func(node []int) bool {
+		for i, domain := range node {
+			if !tallies[i].allows(domain) {
+				return false
+			}
+		}
+		return true
+	}
+	for placed := range wanted {
+		start := random.IntN(len(t.nodes) + 1)
+		next := slices.IndexFunc(t.nodes[start:], takes)
+		if next >= 0 {
+			next += start
+		} else if next = slices.IndexFunc(t.nodes[:start], takes); next < 0 {
+			return placed
+		}
+		for i, domain := range t.nodes[next] {
+			tallies[i].add(domain)
+		}
+	}
+	return wanted
+}
+
+// A tally counts the replicas in each domain of one limit.
+type tally struct {
+	limit    *limit
+	replicas []int
+	// least is the fewest that any domain has, and atLeast how many domains have that few.
+	least, atLeast int
+}
+
+func (t *tally) allows(domain int) bool {
+	switch {
+	case domain < 0:
+		return true
+	case t.limit.maxSkew == 0:
+		return t.replicas[domain] == 0
+	case len(t.replicas) < t.limit.minDomains:
+		return t.replicas[domain] < t.limit.maxSkew
+	}
+	return t.replicas[domain]-t.least < t.limit.maxSkew
+}
+
+func (t *tally) add(domain int) {
+	if domain < 0 {
+		return
+	}
+	if t.replicas[domain]++; t.replicas[domain] == t.least+1 {
+		t.atLeast--
+	}
+	if t.atLeast > 0 {
+		return
+	}
+	t.least++
+	for _, n := range t.replicas {
+		if n == t.least {
+			t.atLeast++
+		}
+	}
+}
