@@ -21,8 +21,9 @@ type cluster struct {
 	scale    scale
 	// hasPools and hasSizes say that some node is a pool, and that some shows its size.
 	hasPools, hasSizes bool
-	// counts caches how many replicas can run, as many workloads ask the same.
-	counts map[string]count
+	// counts caches how many replicas can run, as many workloads ask the same, and domains each topology label.
+	counts  map[string]count
+	domains map[string]*domains
 }
 
 // A class is nodes that are alike but for their size. Labels and taints, which are slow to match, are matched once for it.
@@ -44,7 +45,10 @@ func newCluster(pods []subject, q Question) *cluster {
 	if len(nodes) == 0 {
 		nodes = make([]inventory.Node, 1)
 	}
-	c := &cluster{question: q, byName: make(map[string]Member, len(nodes)), scale: scaleOf(pods), counts: map[string]count{}}
+	c := &cluster{
+		question: q, byName: make(map[string]Member, len(nodes)), scale: scaleOf(pods),
+		counts: map[string]count{}, domains: map[string]*domains{},
+	}
 	relevant, classes, groups := relevanceOf(pods), map[string]*class{}, map[string]*Group{}
 	for i := range nodes {
 		node := &nodes[i]

@@ -47,6 +47,9 @@ func (m *matcher) eviction(taints []corev1.Taint) (soonest eviction) {
 // evictions returns what happens to the pod on each group where it can run, or could before the new taints.
 // It is nil if nothing happens on any.
 func (c *cluster) evictions(row Row, m *matcher) []eviction {
+	if !slices.ContainsFunc(c.classes, func(k *class) bool { return m.eviction(k.taintsAfter).happens }) {
+		return nil
+	}
 	var list []eviction
 	for i, g := range c.groups {
 		var e eviction

@@ -37,11 +37,11 @@ func (c *cluster) openPools(open []pool.Match) (sure, possible []*pool.Pool) {
 
 // addPools adds the nodes that pools could make. Where a pool does not show
 // a label's values, each node is a new domain if hopeful is set, and otherwise none is.
-func (t *topology) addPools(pools []*pool.Pool, need pool.Need, wanted int, hopeful bool) {
+func (c *cluster) addPools(t *topology, pools []*pool.Pool, need pool.Need, wanted int, hopeful bool) {
 	// No more nodes of one shape are of use than there are replicas.
 	added := map[string]int{}
 	for _, p := range pools {
-		shapes := t.shapes(p, need, hopeful)
+		shapes := c.shapes(t, p, need, hopeful)
 		for i, shape := range shapes {
 			key := fmt.Sprint(shape)
 			n := wanted - added[key]
@@ -57,21 +57,21 @@ func (t *topology) addPools(pools []*pool.Pool, need pool.Need, wanted int, hope
 }
 
 // shapes returns each combination of domains that a pool's node can be in.
-func (t *topology) shapes(p *pool.Pool, need pool.Need, hopeful bool) [][]domain {
+func (c *cluster) shapes(t *topology, p *pool.Pool, need pool.Need, hopeful bool) [][]domain {
 	shapes := [][]domain{nil}
 	for i, l := range t.limits {
 		sameKey := slices.IndexFunc(t.limits, func(o limit) bool { return o.key == l.key })
 		var choices []domain
 		switch values, known := p.Domains(l.key, need); {
 		case l.key == "" || l.key == corev1.LabelHostname || !known && hopeful:
-			choices = []domain{{own: true}}
+			choices = []domain{newDomain}
 		case !known:
-			choices = []domain{{value: t.first[i]}}
+			choices = []domain{t.anyDomain(i)}
 		case len(values) == 0:
-			choices = []domain{{none: true}}
+			choices = []domain{noDomain}
 		default:
 			for _, value := range values {
-				choices = append(choices, domain{value: value})
+				choices = append(choices, c.domainsOf(l.key).of(value))
 			}
 		}
 		var longer [][]domain

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"podplace.dev/podplace/internal/pool"
 	"podplace.dev/podplace/internal/seq"
 )
@@ -57,7 +55,7 @@ func (c *cluster) countsReplicas() bool {
 // A standing is how a class counts in a pod's spread.
 type standing struct{ hasKeys, selected, tolerated bool }
 
-func (s standing) countsIn(l limit) bool {
+func (s standing) countsIn(l *limit) bool {
 	return s.hasKeys && (s.selected || !l.honorsAffinity) && (s.tolerated || !l.honorsTaints)
 }
 
@@ -74,8 +72,8 @@ func (c *cluster) count(m *matcher, open []pool.Match, limits []limit, wanted in
 	n := c.topology(m, open, standings, limits).fill(wanted)
 	if sure, possible := c.openPools(open); n.sure < wanted && len(possible) > 0 {
 		worst, best := c.topology(m, open, standings, limits), c.topology(m, open, standings, limits)
-		worst.addPools(sure, m.need, wanted, false)
-		best.addPools(possible, m.need, wanted, true)
+		c.addPools(worst, sure, m.need, wanted, false)
+		c.addPools(best, possible, m.need, wanted, true)
 		low := worst.fill(wanted)
 		n = count{max(n.sure, low.sure), max(n.most, low.most, best.fill(wanted).most)}
 	}
@@ -94,7 +92,7 @@ func (c *cluster) countKey(m *matcher, open []pool.Match, standings []standing, 
 	}
 	for _, s := range standings {
 		for _, l := range limits {
-			if s.countsIn(l) {
+			if s.countsIn(&l) {
 				key = append(key, '+')
 			} else {
 				key = append(key, '-')
@@ -107,23 +105,24 @@ func (c *cluster) countKey(m *matcher, open []pool.Match, standings []standing, 
 // topology returns that of the nodes which exist.
 func (c *cluster) topology(m *matcher, open []pool.Match, standings []standing, limits []limit) *topology {
 	t, only := newTopology(limits), m.subject.pod.Template.NodeName
-	domains := make([]domain, len(limits))
-	for i, g := range c.groups {
-		if g.Pool() != nil {
+	t.nodes, t.cells = make([][]int, 0, len(c.byName)), make([]int, 0, len(c.byName)*len(limits))
+	ofLimits, ofNode := make([]*domains, len(limits)), make([]domain, len(limits))
+	for i, l := range limits {
+		ofLimits[i] = c.domainsOf(l.key)
+	}
+	for _, g := range c.groups {
+		if g.class.node.Pool != nil {
 			continue
 		}
-		for _, node := range g.Nodes {
-			for j, l := range limits {
-				value, labelled := node.Labels[l.key]
-				// A kubelet always sets the hostname, even if a file leaves it out.
-				own := l.key == "" || l.key == corev1.LabelHostname && !labelled
-				domains[j] = domain{value: value, own: own, none: !own && !labelled}
-				if l.maxSkew > 0 && standings[g.class.index].countsIn(l) {
-					t.number(j, domains[j])
+		for n, node := range g.Nodes {
+			for i := range limits {
+				ofNode[i] = ofLimits[i].ofNodes[g.Index][n]
+				if limits[i].maxSkew > 0 && standings[g.class.index].countsIn(&limits[i]) {
+					t.index(i, ofNode[i])
 				}
 			}
-			if open[i] == pool.Yes && (only == "" || only == node.Name) {
-				t.addNode(domains)
+			if open[g.Index] == pool.Yes && (only == "" || only == node.Name) {
+				t.addNode(ofNode)
 			}
 		}
 	}

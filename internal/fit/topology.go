@@ -5,56 +5,51 @@ import (
 	"slices"
 )
 
-// A domain is where a node stands in one limit: with the others that have a value, on its own, or nowhere.
-type domain struct {
-	value     string
-	own, none bool
-}
-
 // A topology is the nodes that are open to a workload, and their domains in each of its limits.
 type topology struct {
 	limits []limit
-	// For each limit: the number of each value, how many domains count, and the first value.
-	numbers []map[string]int
+	// For each limit: the number, from 1, of each domain that counts, and how many do.
+	numbers [][]int
 	sizes   []int
-	first   []string
-	// nodes has, for each node, the number of its domain in each limit, or -1.
+	// nodes has, for each node, the index of its domain in each limit, or -1. Its lists are parts of cells.
 	nodes [][]int
+	cells []int
 }
 
 func newTopology(limits []limit) *topology {
-	n := len(limits)
-	t := &topology{limits: limits, numbers: make([]map[string]int, n), sizes: make([]int, n), first: make([]string, n)}
-	for i := range t.numbers {
-		t.numbers[i] = map[string]int{}
-	}
-	return t
+	return &topology{limits: limits, numbers: make([][]int, len(limits)), sizes: make([]int, len(limits))}
 }
 
-// number returns that of a domain in limit i. From then on the domain counts, even if none of its nodes is open.
-func (t *topology) number(i int, d domain) int {
-	if d.none {
+// index returns that of a domain in limit i. From then on the domain counts, even if none of its nodes is open.
+func (t *topology) index(i int, d domain) int {
+	switch d {
+	case noDomain:
 		return -1
+	case newDomain:
+		t.sizes[i]++
+		return t.sizes[i] - 1
 	}
-	if n, ok := t.numbers[i][d.value]; ok && !d.own {
-		return n
+	for len(t.numbers[i]) <= int(d) {
+		t.numbers[i] = append(t.numbers[i], 0)
 	}
-	if t.sizes[i] == 0 {
-		t.first[i] = d.value
+	if t.numbers[i][d] == 0 {
+		t.sizes[i]++
+		t.numbers[i][d] = t.sizes[i]
 	}
-	if !d.own {
-		t.numbers[i][d.value] = t.sizes[i]
-	}
-	t.sizes[i]++
-	return t.sizes[i] - 1
+	return t.numbers[i][d] - 1
+}
+
+// anyDomain returns one that counts in limit i, if any does.
+func (t *topology) anyDomain(i int) domain {
+	return domain(max(slices.Index(t.numbers[i], 1), 0))
 }
 
 func (t *topology) addNode(domains []domain) {
-	numbers := make([]int, len(domains))
+	start := len(t.cells)
 	for i, d := range domains {
-		numbers[i] = t.number(i, d)
+		t.cells = append(t.cells, t.index(i, d))
 	}
-	t.nodes = append(t.nodes, numbers)
+	t.nodes = append(t.nodes, t.cells[start:])
 }
 
 // fill places replicas one by one, as the scheduler does, until no node takes the next. Under
@@ -66,6 +61,7 @@ func (t *topology) fill(wanted int) count {
 		orders = min(max(effort/(wanted+len(t.nodes)), fewestOrders), mostOrders)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
+	// Like nodes stand together, which would make a search from a random start both slow and uneven.
 	random.Shuffle(len(t.nodes), func(i, j int) { t.nodes[i], t.nodes[j] = t.nodes[j], t.nodes[i] })
 	n := count{sure: wanted}
 	for range orders {

@@ -55,7 +55,7 @@ func TestTheOrdersTriedFindTheBestAndTheWorstOfAll(t *testing.T) {
 		for range 1 + random.IntN(5) {
 			domains := make([]domain, len(limits))
 			for i := range domains {
-				domains[i] = domain{value: fmt.Sprint(random.IntN(3))}
+				domains[i] = domain(random.IntN(3))
 			}
 			topology.addNode(domains)
 		}
