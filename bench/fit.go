@@ -41,8 +41,9 @@ func (b bench) poolGrowth(pods []byte) {
 	checkOutput("fit", m[0], `"karpenter-199"`, 500)
 	checkOutput("fit", m[1], `"karpenter-1999"`, 500)
 	growth := m[1].time.Seconds() / m[0].time.Seconds()
-	fmt.Printf("\n1,000 pods against 200 Karpenter NodePools: %s; against 2,000: %s. That is %.1f×; the goal is 12×, %s.\n",
-		milliseconds(m[0].time), milliseconds(m[1].time), growth, verdict(growth <= 12))
+	fmt.Printf("\n1,000 pods against 200 Karpenter NodePools: %s; against 2,000: %s.\n",
+		milliseconds(m[0].time), milliseconds(m[1].time))
+	fmt.Printf("That is %.1f×; the goal is 12×, %s.\n", growth, verdict(growth <= 12))
 }
 
 // nodeMemory returns that of node i in KiB. Each node has less than the one before.

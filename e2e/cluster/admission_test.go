@@ -16,7 +16,6 @@ import (
 	"strings"
 	"testing"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -74,7 +73,9 @@ func startTrial(t *testing.T, seed uint64) trial {
 	}
 	r.cluster, r.observer = startObservedCluster(t, plugins...)
 	c := r.cluster
-	c.await(t, "the default namespace", func() bool { return c.call(t, http.MethodGet, "/api/v1/namespaces/default", nil, nil) == nil })
+	c.await(t, "the default namespace", func() bool {
+		return c.call(t, http.MethodGet, "/api/v1/namespaces/default", nil, nil) == nil
+	})
 	for i := range namespaceCount {
 		r.namespaces = append(r.namespaces, r.generator.namespace(i))
 		must(t, c.call(t, http.MethodPost, "/api/v1/namespaces", r.namespaces[i], nil))
@@ -171,51 +172,4 @@ func (r trial) comparePods(t *testing.T, total tally) {
 			total["pair refused"] += g.nodeCount
 		}
 	}
-}
-
-func (r trial) compareReplicas(t *testing.T, total tally) {
-	t.Helper()
-	const workloadCount = 80
-	g, workloads := r.generator, make([]appsv1.ReplicaSet, workloadCount)
-	for i := range workloads {
-		w := &workloads[i]
-		w.APIVersion, w.Kind, w.Name, w.Namespace = "apps/v1", "ReplicaSet", fmt.Sprint("app-", i), pick(g, r.namespaces).Name
-		w.Spec.Replicas = new(2 + g.Int32N(9))
-		w.Spec.Template.Labels, w.Spec.Template.Spec = map[string]string{"app": w.Name}, g.replicatedSpec(w.Name, int32(1000+i))
-		for n := range *w.Spec.Replicas {
-			r.admits(t, corev1.Pod{TypeMeta: podType, Spec: w.Spec.Template.Spec, ObjectMeta: metav1.ObjectMeta{
-				Name: fmt.Sprint(w.Name, "-", n), Namespace: w.Namespace, Labels: w.Spec.Template.Labels,
-			}})
-		}
-	}
-	r.awaitScheduler(t)
-	bound := map[string]int32{}
-	for _, pod := range r.cluster.listPods(t, allPods) {
-		if pod.Spec.NodeName != "" {
-			bound[pod.Labels["app"]]++
-		}
-	}
-	rows := r.fit(t, workloads)
-	for _, w := range workloads {
-		row, n := rows[w.Name], bound[w.Name]
-		total["workload "+row.Verdict]++
-		if !row.allows(n, *w.Spec.Replicas) {
-			t.Errorf("the scheduler binds %d replicas, but fit says %v\n%s", n, row, toJSON(t, w))
-		}
-	}
-}
-
-// allows reports whether the row's verdict, and the number in its reason, hold if so many replicas are bound.
-func (row fitRow) allows(bound, replicas int32) bool {
-	var counted int32
-	_, _ = fmt.Sscanf(strings.Join(row.Reasons, ""), "only %d of", &counted) // Other rows have no number.
-	switch row.Verdict {
-	case "fits":
-		return bound == replicas
-	case "too-few-nodes":
-		return bound > 0 && bound <= counted && counted < replicas
-	case "unknown":
-		return counted > 0 && bound >= counted
-	}
-	return row.Verdict == "no-node" && bound == 0
 }

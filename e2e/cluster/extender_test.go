@@ -30,8 +30,9 @@ func startObservedCluster(t *testing.T, plugins ...string) (*cluster, *observer)
 	c, o := startAPIServer(t, plugins...), &observer{}
 	server := httptest.NewServer(o)
 	t.Cleanup(server.Close)
-	c.startScheduler(t, fmt.Sprintf(
-		"percentageOfNodesToScore: 100\nextenders: [{urlPrefix: %q, filterVerb: filter, nodeCacheCapable: true}]", server.URL))
+	c.startScheduler(t, fmt.Sprintf(`
+percentageOfNodesToScore: 100
+extenders: [{urlPrefix: %q, filterVerb: filter, nodeCacheCapable: true}]`, server.URL))
 	return c, o
 }
 

@@ -61,8 +61,10 @@ func (g generator) namespace(i int) corev1.Namespace {
 		text, _ := json.Marshal(list)
 		return string(text)
 	}
-	// With its plugin on, every namespace gets the toleration of memory pressure. fit can tell that only from an annotation.
-	annotations := map[string]string{"scheduler.alpha.kubernetes.io/defaultTolerations": asJSON(some(g, 0, 2, g.toleration))}
+	// The plugin adds a toleration of memory pressure in every namespace, but fit knows of it only by an annotation.
+	annotations := map[string]string{
+		"scheduler.alpha.kubernetes.io/defaultTolerations": asJSON(some(g, 0, 2, g.toleration)),
+	}
 	if i%3 == 1 {
 		annotations["scheduler.alpha.kubernetes.io/node-selector"] = pick(g, labelKeys) + "=" + pick(g, labelValues)
 	}
@@ -140,69 +142,4 @@ func (g generator) container() corev1.Container {
 		r.Limits[gpu] = g.quantity("0", "1", "2")
 	}
 	return corev1.Container{Image: "example.com/main", Resources: r}
-}
-
-// selector returns one that mostly picks the pods of an app.
-func (g generator) selector(app string) *metav1.LabelSelector {
-	switch g.IntN(10) {
-	case 0:
-		return nil
-	case 1:
-		return &metav1.LabelSelector{MatchLabels: map[string]string{"app": "another"}}
-	case 2, 3:
-		return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-			{Key: "app", Operator: metav1.LabelSelectorOpIn, Values: []string{app}},
-		}}
-	}
-	return &metav1.LabelSelector{MatchLabels: map[string]string{"app": app}}
-}
-
-func (g generator) constraint(key, app string) corev1.TopologySpreadConstraint {
-	policies := []*corev1.NodeInclusionPolicy{nil, new(corev1.NodeInclusionPolicyHonor), new(corev1.NodeInclusionPolicyIgnore)}
-	c := corev1.TopologySpreadConstraint{
-		TopologyKey: key, MaxSkew: pick(g, []int32{1, 1, 2}), WhenUnsatisfiable: corev1.DoNotSchedule,
-		LabelSelector: g.selector(app), NodeAffinityPolicy: pick(g, policies), NodeTaintsPolicy: pick(g, policies),
-	}
-	switch g.IntN(10) {
-	case 0:
-		c.WhenUnsatisfiable = corev1.ScheduleAnyway
-	case 1, 2:
-		c.MinDomains = new(2 + g.Int32N(3))
-	case 3:
-		c.LabelSelector = &metav1.LabelSelector{}
-	}
-	return c
-}
-
-// replicatedSpec returns a pod whose replicas keep apart. They request nothing, as fit counts only one pod's requests.
-func (g generator) replicatedSpec(app string, port int32) corev1.PodSpec {
-	spec := newPod(app, g.podSpec()).Spec
-	if g.oneIn(5) {
-		spec.HostNetwork = g.oneIn(2)
-		ports := []corev1.ContainerPort{{ContainerPort: port, HostPort: pick(g, []int32{0, port})}}
-		init := corev1.Container{Name: "init", Image: "example.com/init", Ports: ports}
-		if g.oneIn(2) {
-			init.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
-		}
-		if g.oneIn(2) {
-			spec.InitContainers = []corev1.Container{init}
-		} else {
-			spec.Containers[0].Ports = ports
-		}
-	}
-	anti := &corev1.PodAntiAffinity{}
-	for _, key := range []string{corev1.LabelHostname, zoneKey, rackKey} {
-		if g.oneIn(5) {
-			term := corev1.PodAffinityTerm{TopologyKey: key, LabelSelector: g.selector(app)}
-			if g.oneIn(5) {
-				term.Namespaces, term.NamespaceSelector = []string{"elsewhere"}, pick(g, []*metav1.LabelSelector{nil, {}})
-			}
-			anti.RequiredDuringSchedulingIgnoredDuringExecution = append(anti.RequiredDuringSchedulingIgnoredDuringExecution, term)
-		}
-		if g.oneIn(4) {
-			spec.TopologySpreadConstraints = append(spec.TopologySpreadConstraints, g.constraint(key, app))
-		}
-	}
-	spec.Affinity.PodAntiAffinity = anti
-	return spec
 }

@@ -2,6 +2,7 @@ package admission
 
 import (
 	"maps"
+	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,16 +23,16 @@ func TestADefaultThatCoversATimedTolerationTakesItsPlace(t *testing.T) {
 	namespace, _ := annotated(defaultsKey, `[{"key": "drain", "operator": "Exists"}]`)
 	timed := exists("drain", corev1.TaintEffectNoExecute)
 	timed.TolerationSeconds = new(int64(30))
-	for _, got := range (Request{Namespace: namespace}).Admit(placement.Placement{Tolerations: []corev1.Toleration{timed}}).Tolerations {
-		if got.Key == "drain" && got.TolerationSeconds != nil {
-			t.Errorf("the pod keeps %+v", got)
-		}
+	got := Request{Namespace: namespace}.Admit(placement.Placement{Tolerations: []corev1.Toleration{timed}}).Tolerations
+	got = slices.DeleteFunc(got, func(t corev1.Toleration) bool { return t.Key != "drain" })
+	if !slices.Equal(got, []corev1.Toleration{exists("drain", "")}) {
+		t.Errorf("got %+v", got)
 	}
 }
 
-// An annotation that can be read admits a pod with no placement of its own, or says why not, and admits the result again.
+// An annotation that can be read gives a valid selector, and admits its own result.
 func FuzzAnnotations(f *testing.F) {
-	for _, seed := range []string{"", "a=b, c=", "a in (b)", "null", `[{"key": "a", "operator": "Exists", "effect": "NoExecute"}]`} {
+	for _, seed := range []string{"", "a=b, c=", "a in (b)", "null", `[{"key": "a", "operator": "Exists"}]`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -134,7 +134,8 @@ func withDaemonTolerations(own []corev1.Toleration, hostNetwork bool) []corev1.T
 		list = append(list, t)
 	}
 	for _, key := range []string{
-		corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure, corev1.TaintNodeUnschedulable,
+		corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure,
+		corev1.TaintNodeUnschedulable,
 	} {
 		list = append(list, exists(key, corev1.TaintEffectNoSchedule))
 	}

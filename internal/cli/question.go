@@ -62,7 +62,8 @@ func (f *questionFlags) question(reader source.Reader, spec v1alpha1.Spec) (fit.
 	q := fit.Question{
 		Cluster: inventory.FromConfig(spec.Nodes), Rules: len(spec.Rules) > 0,
 		ToleratesExtended: slices.Contains(f.plugins, admission.ExtendedResourceToleration),
-		FailOnEvicted:     slices.Contains(f.failOn, failOnEvicted), FailOnUnknown: slices.Contains(f.failOn, failOnUnknown),
+		FailOnEvicted:     slices.Contains(f.failOn, failOnEvicted),
+		FailOnUnknown:     slices.Contains(f.failOn, failOnUnknown),
 	}
 	for _, list := range f.taints {
 		for text := range strings.SplitSeq(list, ",") {

@@ -93,10 +93,8 @@ func (r resources) withDefaults() corev1.ResourceRequirements {
 }
 
 func (s podSpec) isBurstable() bool {
-	asks := func(c container) bool {
-		requests, limits := c.Resources.Requests, c.Resources.Limits
-		return !requests.Cpu().IsZero() || !requests.Memory().IsZero() || !limits.Cpu().IsZero() || !limits.Memory().IsZero()
-	}
+	counts := func(list corev1.ResourceList) bool { return !list.Cpu().IsZero() || !list.Memory().IsZero() }
+	asks := func(c container) bool { return counts(c.Resources.Requests) || counts(c.Resources.Limits) }
 	return asks(container{Resources: s.Resources}) ||
 		slices.ContainsFunc(s.Containers, asks) || slices.ContainsFunc(s.InitContainers, asks)
 }

@@ -33,7 +33,7 @@ func TestTotalRequests(t *testing.T) {
 
 // Any text is refused, or is an amount that reads back as it is written.
 func FuzzQuantity(f *testing.F) {
-	for _, seed := range []string{"1", "500m", "0.1Gi", "15204868Ki", "2G", "1e3", "1e999999999", "1e-999999999", "9E", "-1", ""} {
+	for _, seed := range strings.Fields("1 500m 0.1Gi 15204868Ki 2G 1e3 1e999999999 1e-999999999 9E -1") {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

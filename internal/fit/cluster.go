@@ -26,7 +26,7 @@ type cluster struct {
 	domains map[string]*domains
 }
 
-// A class is nodes that are alike but for their size. Labels and taints, which are slow to match, are matched once for it.
+// A class is nodes that are alike but for their size. Its labels and taints are matched only once.
 type class struct {
 	index int
 	// node is one of them, and object that node as the scheduler's code takes it.
@@ -59,7 +59,8 @@ func newCluster(pods []subject, q Question) *cluster {
 			key, c.hasPools = node.Name, true
 		}
 		if classes[key] == nil {
-			k.index, k.object = len(c.classes), &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: node.Labels}}
+			k.index = len(c.classes)
+			k.object = &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: node.Labels}}
 			classes[key], c.classes = k, append(c.classes, k)
 		}
 		k = classes[key]

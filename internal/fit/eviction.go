@@ -37,7 +37,8 @@ func (m *matcher) eviction(taints []corev1.Taint) (soonest eviction) {
 		if i < 0 {
 			return eviction{happens: true}
 		}
-		if seconds := m.wants.Tolerations[i].TolerationSeconds; seconds != nil && (!soonest.happens || *seconds < soonest.seconds) {
+		seconds := m.wants.Tolerations[i].TolerationSeconds
+		if seconds != nil && (!soonest.happens || *seconds < soonest.seconds) {
 			soonest = eviction{happens: true, tolerated: true, seconds: max(*seconds, 0)}
 		}
 	}

@@ -184,7 +184,8 @@ func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
 			remedy = "To place it, " + answer.Fix(row) + "."
 		}
 		reasons := strings.Join(answer.Sentences(row, (*Group).Sample), ". ")
-		findings = append(findings, row.Pod.Location.Finding(finding.NoNode, "the pod fits no node (%s). %s", reasons, remedy))
+		at := row.Pod.Location
+		findings = append(findings, at.Finding(finding.NoNode, "the pod fits no node (%s). %s", reasons, remedy))
 	}
 	return findings
 }

@@ -37,7 +37,8 @@ func (m *matcher) limits() []limit {
 	for _, term := range m.wants.PodAntiAffinity.Required {
 		if match := m.subject.avoidsItself(term); match != pool.No {
 			limits = append(limits, limit{
-				key: term.TopologyKey, unsure: match == pool.Maybe, text: "anti-affinity allows one for each " + term.TopologyKey,
+				key: term.TopologyKey, unsure: match == pool.Maybe,
+				text: "anti-affinity allows one for each " + term.TopologyKey,
 			})
 		}
 	}
@@ -87,7 +88,7 @@ func (s subject) hasLabel(key string) bool {
 	return ok
 }
 
-// isSelected says whether one replica's selector picks the others, if they must also share its labels of the given keys.
+// isSelected says whether one replica's selector picks the others, which must also share its labels of sharedKeys.
 func (s subject) isSelected(selector *metav1.LabelSelector, sharedKeys []string) pool.Match {
 	isOwn := func(key string) bool { return key == appsv1.StatefulSetPodNameLabel || key == appsv1.PodIndexLabel }
 	if selector == nil || s.pod.Location.Resource.Kind == "StatefulSet" && slices.ContainsFunc(sharedKeys, isOwn) {

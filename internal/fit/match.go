@@ -146,5 +146,6 @@ func tolerates(tolerations []corev1.Toleration, t corev1.Taint) bool {
 
 // repels reports whether a taint keeps the pod off. The kubelet turns a bound pod away only for NoExecute.
 func (m *matcher) repels(t corev1.Taint) bool {
-	return isHard(t) && (!m.subject.isBound() || t.Effect == corev1.TaintEffectNoExecute) && !tolerates(m.wants.Tolerations, t)
+	applies := t.Effect == corev1.TaintEffectNoExecute || isHard(t) && !m.subject.isBound()
+	return applies && !tolerates(m.wants.Tolerations, t)
 }

@@ -95,6 +95,7 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 }
 
 func (p Pod) hasParameter() bool {
-	text := fmt.Sprint(p.After.NodeSelector, p.After.Required, p.After.Tolerations, p.Template.NodeName, spreadKeys(p.After))
+	own := p.After
+	text := fmt.Sprint(own.NodeSelector, own.Required, own.Tolerations, spreadKeys(own), p.Template.NodeName)
 	return strings.Contains(text, "${")
 }

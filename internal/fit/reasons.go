@@ -68,7 +68,8 @@ func (c *cluster) obstacles(m *matcher, groups []*Group, evictions []eviction) [
 		case of.doubt != "":
 			text = of.doubt
 		case m.room(g) == pool.Maybe:
-			text = fmt.Sprintf("requests %s, which the pool's nodes may or may not have", m.claims[m.claimThat(pool.Maybe, g)].amount)
+			doubtful := m.claims[m.claimThat(pool.Maybe, g)]
+			text = fmt.Sprintf("requests %s, which the pool's nodes may or may not have", doubtful.amount)
 		}
 		if evictions != nil && evictions[g.Index].happens {
 			text += "; " + evictions[g.Index].String()

@@ -73,8 +73,9 @@ func readDemand(p *workload.Pod) (_ demand.Demand, badRequests string) {
 		}
 		return d, ""
 	}
+	holdsRequests := func(s tree.Step) bool { return s.Key == "resources" || s.Key == "overhead" }
 	for _, problem := range problems {
-		if slices.ContainsFunc(problem.Path, func(s tree.Step) bool { return s.Key == "resources" || s.Key == "overhead" }) {
+		if slices.ContainsFunc(problem.Path, holdsRequests) {
 			return d, describe(problem)
 		}
 	}

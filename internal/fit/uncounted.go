@@ -15,8 +15,8 @@ type Gap struct {
 // notCounted names what a real cluster would count for these pods, and this run could not.
 func (c *cluster) notCounted(subjects []subject) []Gap {
 	var (
-		namespaces, classes       []string
-		claims, operators, affine bool
+		namespaces, classes             []string
+		claims, operators, affine, sums bool
 	)
 	for _, s := range subjects {
 		t := &s.pod.Template
@@ -30,6 +30,8 @@ func (c *cluster) notCounted(subjects []subject) []Gap {
 			classes = append(classes, t.RuntimeClass)
 		}
 		claims, operators = claims || s.request.Demand.Claims, operators || t.Partial
+		// Each pod requests one of a node's pods.
+		sums = sums || t.Replicas > 1 && len(s.amounts) > 1
 		affine = affine || len(s.pod.After.PodAffinity.Required) > 0
 	}
 	var gaps []Gap
@@ -43,6 +45,7 @@ func (c *cluster) notCounted(subjects []subject) []Gap {
 		{claims, Gap{What: "resource claims"}},
 		{c.lacksSizes(), Gap{What: "requests, where a node shows no size"}},
 		{c.question.HasNodes() && !c.countsReplicas(), Gap{What: "replicas"}},
+		{sums && c.hasSizes && c.countsReplicas(), Gap{What: "what replicas request together"}},
 		{operators, Gap{What: "what only an operator knows"}},
 		{len(namespaces) > 0, Gap{"Namespaces not given", sorted(namespaces)}},
 		{len(classes) > 0, Gap{"RuntimeClasses not given", sorted(classes)}},

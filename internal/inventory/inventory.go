@@ -151,6 +151,7 @@ func readObject(d *manifest.Document, from manifest.Object) object {
 }
 
 func unused(at finding.Location, why string) finding.Finding {
-	return at.Finding(finding.UnknownKind, "%s, so it is not counted. --nodes takes a %s, Node, Namespace or RuntimeClass. "+
-		"Take this out of the file.", why, strings.Join(pool.Titles(), ", "))
+	return at.Finding(finding.UnknownKind, "%s, so it is not counted. "+
+		"--nodes takes a %s, Node, Namespace or RuntimeClass. Take this out of the file.",
+		why, strings.Join(pool.Titles(), ", "))
 }

@@ -79,7 +79,8 @@ func TestRequirementsMatchAsTheSchedulerWouldOnEveryPossibleNode(t *testing.T) {
 }
 
 func TestKarpentersOwnOperatorsIncludeTheirBound(t *testing.T) {
-	root, _ := manifest.Parse([]byte(karpenter("", "[{key: k, operator: Gte, values: [2]}, {key: k, operator: Lte, values: [4]}]")))
+	const requirements = "[{key: k, operator: Gte, values: [2]}, {key: k, operator: Lte, values: [4]}]"
+	root, _ := manifest.Parse([]byte(karpenter("", requirements)))
 	p, _ := Read("karpenter.sh", "NodePool", root)
 	for value, want := range map[string]Match{"1": No, "2": Yes, "4": Yes, "5": No} {
 		if got := p.Match(NewNeed(map[string]string{"k": value}, nil, nil, false)).Match; got != want {
@@ -99,7 +100,8 @@ func TestAMachineSetIsLinuxUnlessItSaysWindows(t *testing.T) {
 
 // A pool that can be read and makes nodes takes a pod that selects the labels which it is sure of.
 func FuzzRead(f *testing.F) {
-	f.Add(karpenter("limits: {cpu: 1, nodes: 2}, ", "[{key: a, operator: In, values: [b]}, {key: c, operator: Gt, values: ['1']}]"))
+	f.Add(karpenter("limits: {cpu: 1, nodes: 2}, ",
+		"[{key: a, operator: In, values: [b]}, {key: c, operator: Gt, values: ['1']}]"))
 	f.Add("{metadata: {annotations: {machine.openshift.io/memoryMb: '1024', " + autoscalerPrefix + "labels: 'a=b,c=d'}}}")
 	f.Add("{spec: {nodeLabels: {a: b}, taints: [{key: a, effect: NoSchedule}], autoScaling: {max: 3}}}")
 	f.Fuzz(func(t *testing.T, text string) {
