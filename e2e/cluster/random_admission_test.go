@@ -49,8 +49,8 @@ func (g generator) sizedNodes() []corev1.Node {
 		// A controller, which does not run here, gives each cordoned node this taint.
 		cordon := corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
 		if node.Spec.Unschedulable {
-			others := slices.DeleteFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.MatchTaint(&cordon) })
-			node.Spec.Taints = append(others, cordon)
+			node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.MatchTaint(&cordon) })
+			node.Spec.Taints = append(node.Spec.Taints, cordon)
 		}
 	}
 	return nodes

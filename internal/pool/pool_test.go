@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 }
 
 func karpenter(spec, requirements string) string {
-	return "{metadata: {name: p}, spec: {" + spec + "template: {spec: {requirements: " + requirements + "}}}}"
+	return "{metadata: {name: p}, spec: {" + spec + " template: {spec: {requirements: " + requirements + "}}}}"
 }
 
 func needOf(requirements ...placement.Requirement) Need {
@@ -68,7 +68,7 @@ func TestRequirementsMatchAsTheSchedulerWouldOnEveryPossibleNode(t *testing.T) {
 				static = Yes
 			}
 		}
-		for spec, want := range map[string]Match{"": growing, "replicas: 1, ": static} {
+		for spec, want := range map[string]Match{"": growing, "replicas: 1,": static} {
 			root, _ := manifest.Parse([]byte(karpenter(spec, manifest.Flow(typed.Encode(ofPool)))))
 			p, problems := Read("karpenter.sh", "NodePool", root)
 			if got := p.Match(needOf(ofPod...)).Match; got != want || problems != nil {
