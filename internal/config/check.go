@@ -1,8 +1,11 @@
 package config
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"podplace.dev/podplace/internal/catalog"
@@ -69,11 +72,25 @@ func checkSpec(s v1alpha1.Spec) []tree.Problem {
 		}
 		names[node.Name] = true
 		c.Labels(at.Key("labels"), node.Labels)
+		for _, name := range slices.Sorted(maps.Keys(node.Allocatable)) {
+			checkResource(&c, at.Key("allocatable", string(name)), name)
+		}
 		for j, taint := range node.Taints {
 			c.Taint(at.Key("taints").Item(j), taint)
 		}
 	}
 	return c.Problems
+}
+
+// checkResource catches a misspelt name, which would quietly not count.
+func checkResource(c *validate.Checker, at tree.Path, name corev1.ResourceName) {
+	if strings.Contains(string(name), "/") || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix) {
+		c.Key(at, string(name))
+		return
+	}
+	validate.OneOf(c, at, "a resource, or a device's name with its domain", name, []corev1.ResourceName{
+		corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage, corev1.ResourcePods,
+	})
 }
 
 func checkNamespace(c *validate.Checker, at tree.Path, name string) {

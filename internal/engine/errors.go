@@ -45,17 +45,28 @@ func checkSchedulable(pod *workload.Pod, applied applications, after placement.P
 			return fail(a, a.outcome.Clash)
 		}
 	}
-	satisfiable := func(own placement.Placement) bool { return pod.Effective(own).Satisfiable() }
-	if after.SameLabels(pod.Placement) || satisfiable(after) || !satisfiable(pod.Placement) {
+	if after.SameLabels(pod.Placement) {
 		return nil
 	}
-	cause := applied[0]
-	for _, a := range applied {
-		if satisfiable(a.before) {
-			cause = a
+	contradiction := func(own placement.Placement) string {
+		if own = pod.Effective(own); !own.Satisfiable() {
+			return own.Contradiction()
 		}
+		return ""
 	}
-	return fail(cause, pod.Effective(after).Contradiction())
+	for _, whyNot := range []func(placement.Placement) string{contradiction, pod.Conflict} {
+		if whyNot(after) == "" || whyNot(pod.Placement) != "" || contradiction(pod.Placement) != "" {
+			continue
+		}
+		cause := applied[0]
+		for _, a := range applied {
+			if whyNot(a.before) == "" {
+				cause = a
+			}
+		}
+		return fail(cause, whyNot(after))
+	}
+	return nil
 }
 
 // checkIdempotent checks that a second run would leave the pod as the first has.

@@ -64,8 +64,10 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 		Location: from.Location(), Traits: from.Traits, Pinned: pinned,
 		Before: from.Placement, After: plan.After, Always: plan.Final.Always(plan.After), Defaults: from.Defaults,
 	}
+	// This would keep the resource's whole tree in memory.
+	p.Traits.Implied = nil
 	var unreadable *finding.Finding
-	if p.Template, unreadable = readTemplate(from); unreadable != nil {
+	if p.Template, unreadable = readTemplate(from, plan.After); unreadable != nil {
 		p.Unknown = fmt.Sprintf("%s cannot be read (%s: %s)", unreadable.Resource, unreadable.Field, unreadable.Message)
 	}
 	if plan.Final.Instance.Component.Opaque {

@@ -31,17 +31,12 @@ type Template struct {
 
 const unknownReplicas = -1
 
-// readTemplate also returns why the pod's Namespace or RuntimeClass cannot be read, if so.
-func readTemplate(p *workload.Pod) (Template, *finding.Finding) {
+// readTemplate reads that of a pod that the rules leave with after.
+// It also returns why the pod's Namespace or RuntimeClass cannot be read, if so.
+func readTemplate(p *workload.Pod, after placement.Placement) (Template, *finding.Finding) {
 	t := Template{
 		Namespace: p.NamespaceName(), RuntimeClass: p.RuntimeClassName(), OS: p.OS(),
 		NodeName: tree.TextAt(p.Spec(), "nodeName"), Replicas: unknownReplicas, Partial: !p.Resource.Entry.Builtin,
-	}
-	if count, shown := p.Replicas(); shown {
-		t.Replicas = count
-	}
-	if t.Replicas > 1 || t.Replicas == unknownReplicas {
-		t.Labels = readLabels(p)
 	}
 	for _, f := range []placement.Field{placement.PodAntiAffinity, placement.TopologySpread} {
 		if problem := p.Fields[f].Problem; problem != nil {
@@ -51,6 +46,14 @@ func readTemplate(p *workload.Pod) (Template, *finding.Finding) {
 	var unreadable *finding.Finding
 	t.Admission, unreadable = p.Admission()
 	t.Admission.Demand, t.BadRequests = readDemand(p)
+	replicas := p.Replicas
+	// Finding autoscalers takes a pass over the input.
+	if len(after.Spread)+len(after.PodAntiAffinity.Required) > 0 || t.Admission.Demand.HostPort > 0 {
+		replicas, t.Labels = p.MinReplicas, readLabels(p)
+	}
+	if count, shown := replicas(); shown {
+		t.Replicas = count
+	}
 	return t, unreadable
 }
 

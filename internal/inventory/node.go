@@ -32,7 +32,7 @@ type Node struct {
 func FromConfig(nodes []v1alpha1.Node) Inventory {
 	result := make([]Node, len(nodes))
 	for i, n := range nodes {
-		result[i] = Node{Name: n.Name, Labels: n.Labels, Taints: n.Taints, Declared: true}
+		result[i] = Node{Name: n.Name, Labels: n.Labels, Taints: n.Taints, Declared: true, allocatable: n.Allocatable}
 	}
 	return Inventory{Nodes: result}
 }

@@ -47,6 +47,8 @@ type Job struct {
 	Documents []source.Document
 	// CRDs, if set, are those of an earlier job. They count before any among the documents.
 	CRDs *workload.CRDs
+	// Admitters, if set, are the Namespaces and RuntimeClasses that count where the documents have none of the name.
+	Admitters *workload.Admitters
 	// Partial says that the documents are only part of the input, so a rule need not match any.
 	Partial bool
 	// Edit puts the plans' edits into the documents.
@@ -96,7 +98,7 @@ func Gather[T any](job Job, read Reader[T]) Pass[T] {
 	if read != nil || len(c.spec.Nodes) > 0 {
 		fields = placement.Fields[:]
 	}
-	p := planner[T]{job, workload.NewIndex(c.spec, c.catalog, fields, job.Documents, job.CRDs), read}
+	p := planner[T]{job, workload.NewIndex(c.spec, c.catalog, fields, job.Documents, job.CRDs, job.Admitters), read}
 	total := newTotal[T](job)
 	var mutex sync.Mutex
 	manifest.Each(job.Documents, func(i int) {
@@ -129,6 +131,9 @@ func Conclude[T any](job Job, pass Pass[T]) ([]T, Result) {
 	result.Findings = withPolicy(spec, all.Findings)
 	return all.Values, result
 }
+
+// WithPolicy applies the config's ignore and strict to findings that are not about its job.
+func (c *Config) WithPolicy(findings finding.List) finding.List { return withPolicy(c.spec, findings) }
 
 // withPolicy applies the config's ignore and strict.
 func withPolicy(spec v1alpha1.Spec, findings finding.List) finding.List {

@@ -44,6 +44,8 @@ type Traits struct {
 	KeepsEmptyAffinity bool
 	// Selector picks the pod and its replicas, or is nil.
 	Selector *metav1.LabelSelector
+	// Implied, which may be nil, looks up the labels that the pod's node must have anyway.
+	Implied func() []Implied
 }
 
 // Outcome is the result of a change, and what its author should know about it.
@@ -203,8 +205,8 @@ func (o *Outcome) add(c Change, t Traits) {
 		o.setLabel(key, c.NodeSelector.Set[key], t)
 	}
 	for _, key := range sortedKeys(c.NodeSelector.SetIfAbsent) {
-		if !o.names(key) {
-			o.setLabel(key, c.NodeSelector.SetIfAbsent[key], t)
+		if value := c.NodeSelector.SetIfAbsent[key]; !o.names(key) && !o.hasOther(key, value, t) {
+			o.setLabel(key, value, t)
 		}
 	}
 	for _, r := range c.NodeAffinity.Require {

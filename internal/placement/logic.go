@@ -182,9 +182,17 @@ func (p Placement) RequiredKeys() []string {
 
 // names reports whether p's selector or required affinity mentions key.
 func (p Placement) names(key string) bool {
-	_, selected := p.NodeSelector[key]
-	return selected || slices.ContainsFunc(p.Required, func(t Term) bool {
-		return len(conjunction(t.MatchExpressions).on(key)) > 0
+	return p.mentions(func(other string) bool { return other == key })
+}
+
+func (p Placement) mentions(isIt func(key string) bool) bool {
+	for key := range p.NodeSelector {
+		if isIt(key) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.Required, func(t Term) bool {
+		return slices.ContainsFunc(t.MatchExpressions, func(r Requirement) bool { return isIt(r.Key) })
 	})
 }
 

@@ -57,7 +57,7 @@ func (r run[T]) gather(
 	o *overlay.Overlay, built []overlay.Built, adjust func(plan engine.Plan, origin string) engine.Plan,
 ) pipeline.Pass[T] {
 	job, origins := r.job.Pipeline, map[*source.File]overlay.Built{}
-	job.Edit, job.Progress, job.Documents, job.CRDs = false, nil, nil, r.crds
+	job.Edit, job.Progress, job.Documents, job.CRDs, job.Admitters = false, nil, nil, r.crds, r.admitters
 	for _, b := range built {
 		if b.Origin != "" && r.job.Input.File(b.Origin) == nil && r.job.Input.Excludes(b.Origin) {
 			continue

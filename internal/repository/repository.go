@@ -36,6 +36,8 @@ type run[T any] struct {
 	stamps stamps
 	// crds are the input's. They count in every build, as they do in a cluster.
 	crds *workload.CRDs
+	// admitters are the input's too, as one kustomization often has the Namespaces of the others.
+	admitters *workload.Admitters
 	// seen holds what the files' resources are, and reported the findings about them, which a build need not repeat.
 	seen     *resourceSet
 	reported map[findingKey]bool
@@ -49,7 +51,7 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 	tree := overlay.Read(job.Input, job.Reader, files.Config.Catalog())
 	r := run[T]{
 		job: job, read: read, tree: tree, gitOps: newGitOps(job.Input, tree), crds: files.CRDs, seen: &resourceSet{},
-		stamps: stamps{files.Config.Spec(), &atomic.Bool{}},
+		stamps: stamps{files.Config.Spec(), &atomic.Bool{}}, admitters: workload.NewAdmitters(files.Documents, nil),
 	}
 
 	// A build needs the edits, and the whole of each List.

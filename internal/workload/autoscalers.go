@@ -15,9 +15,14 @@ var autoscalerKinds = []struct {
 	group, kind string
 	// maximum is the key in spec for the most replicas. The defaults apply if it, or the reference's kind, is absent.
 	maximum, defaultMaximum, defaultKind string
+	// minimum is the key for the fewest.
+	minimum string
 }{
-	{group: "autoscaling", kind: "HorizontalPodAutoscaler", maximum: "maxReplicas"},
-	{group: "keda.sh", kind: "ScaledObject", maximum: "maxReplicaCount", defaultMaximum: "100", defaultKind: "Deployment"},
+	{group: "autoscaling", kind: "HorizontalPodAutoscaler", minimum: "minReplicas", maximum: "maxReplicas"},
+	{
+		group: "keda.sh", kind: "ScaledObject", minimum: "minReplicaCount",
+		maximum: "maxReplicaCount", defaultMaximum: "100", defaultKind: "Deployment",
+	},
 }
 
 // autoscalers holds those of the input, by the kind and name of what they scale.
@@ -26,8 +31,8 @@ type autoscalers map[[2]string][]autoscaler
 type autoscaler struct {
 	namespace string
 	// group is that of the scaled resource, or "" for any.
-	group   string
-	maximum int
+	group            string
+	minimum, maximum int
 }
 
 func (x *Index) findAutoscalers() autoscalers {
@@ -38,6 +43,7 @@ func (x *Index) findAutoscalers() autoscalers {
 			ref := tree.Get(spec, "scaleTargetRef")
 			a := autoscaler{namespace: r.ID.Namespace}
 			a.group, _ = manifest.SplitAPIVersion(tree.TextAt(ref, "apiVersion"))
+			a.minimum, _ = strconv.Atoi(tree.TextAt(spec, k.minimum))
 			a.maximum, _ = strconv.Atoi(cmp.Or(tree.TextAt(spec, k.maximum), k.defaultMaximum))
 			key := [2]string{cmp.Or(tree.TextAt(ref, "kind"), k.defaultKind), tree.TextAt(ref, "name")}
 			found[key] = append(found[key], a)
@@ -46,17 +52,16 @@ func (x *Index) findAutoscalers() autoscalers {
 	return found
 }
 
-// most returns the most replicas that any autoscaler allows a resource, or 0.
-func (all autoscalers) most(r *Resource) int {
-	most := 0
+// bounds returns the fewest replicas that autoscalers keep of a resource, and the most that any allows. Either may be 0.
+func (all autoscalers) bounds(r *Resource) (fewest, most int) {
 	// kustomize corrects references to a renamed resource only after its transformers have run.
 	earlier := strings.Split(tree.TextAt(r.metadata, "annotations", source.PreviousNames), ",")
 	for _, name := range append(earlier, r.name) {
 		for _, a := range all[[2]string{r.ID.Kind, name}] {
 			if r.index.mayBeSameNamespace(a.namespace, r.ID.Namespace) && (a.group == "" || a.group == r.Group) {
-				most = max(most, a.maximum)
+				fewest, most = max(fewest, a.minimum), max(most, a.maximum)
 			}
 		}
 	}
-	return most
+	return fewest, most
 }

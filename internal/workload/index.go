@@ -27,6 +27,7 @@ type Index struct {
 	documents        []source.Document
 	roles            source.Roles
 	crds             *CRDs
+	admitters        *Admitters
 	// fields are those that the run reads of each pod.
 	fields      []placement.Field
 	autoscalers func() autoscalers
@@ -36,11 +37,13 @@ type Index struct {
 
 // NewIndex returns the index of a run that needs the given fields of each pod. It may be used from several goroutines.
 func NewIndex(
-	spec v1alpha1.Spec, kinds *catalog.Catalog, fields []placement.Field, documents []source.Document, earlier *CRDs,
+	spec v1alpha1.Spec, kinds *catalog.Catalog, fields []placement.Field, documents []source.Document,
+	earlier *CRDs, fallback *Admitters,
 ) *Index {
 	x := &Index{
 		catalog: kinds, defaultNamespace: spec.DefaultNamespace, infer: spec.Infer, fields: fields,
 		documents: documents, roles: source.FindRoles(documents), crds: NewCRDs(documents, earlier),
+		admitters: NewAdmitters(documents, fallback),
 	}
 	x.autoscalers = sync.OnceValue(x.findAutoscalers)
 	return x

@@ -70,7 +70,7 @@ func (r *Resource) Pods(body *yaml.Node, isEdited func(*Pod) bool) []Pod {
 
 func (p *Pod) read(body *yaml.Node, owners map[string]*Pod) {
 	r, in, c := p.Resource, &p.Instance, p.Instance.Component
-	p.Traits = placement.Traits{PerNode: c.PerNode, KeepsEmptyAffinity: c.KeepEmptyAffinity}
+	p.Traits = placement.Traits{PerNode: c.PerNode, KeepsEmptyAffinity: c.KeepEmptyAffinity, Implied: p.implied}
 	p.Names = slices.DeleteFunc([]string{c.Name, in.Name}, func(name string) bool { return name == "" })
 	p.IsPatch = r.InPatch || p.looksLikePatch() != ""
 	if in.DefaultsUntil == nil || !tree.Has(body, in.DefaultsUntil) {

@@ -67,9 +67,20 @@ func (p *Pod) MaxReplicas() (_ int, shown bool) {
 	most, _ := strconv.Atoi(tree.Text(p.at(p.Instance.Template().MaxReplicas)))
 	// An autoscaler names a resource, so it says nothing of one of several components.
 	if p.alone {
-		most = max(most, p.Resource.index.autoscalers().most(p.Resource))
+		_, allowed := p.Resource.index.autoscalers().bounds(p.Resource)
+		most = max(most, allowed)
 	}
 	return max(count, most), shown || most > 0
+}
+
+// MinReplicas is Replicas, or more if an autoscaler in the input keeps more.
+func (p *Pod) MinReplicas() (_ int, shown bool) {
+	count, shown := p.Replicas()
+	if p.Traits.PerNode || !p.alone || !shown {
+		return count, shown
+	}
+	fewest, _ := p.Resource.index.autoscalers().bounds(p.Resource)
+	return max(count, fewest), true
 }
 
 // selector returns one for the pod and its replicas: the workload's own, or else one for the pod's labels. Or nil.

@@ -133,4 +133,6 @@ type Node struct {
 	Labels map[string]string `json:"labels,omitempty"`
 	// Its taints.
 	Taints []corev1.Taint `json:"taints,omitempty"`
+	// What one such node has for pods, such as cpu: 16 or nvidia.com/gpu: 1. With none, requests are not counted.
+	Allocatable corev1.ResourceList `json:"allocatable,omitempty"`
 }

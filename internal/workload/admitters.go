@@ -1,0 +1,111 @@
+package workload
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"podplace.dev/podplace/internal/admission"
+	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/tree"
+)
+
+// Admitters finds the input's Namespaces and RuntimeClasses. It reads none until it is asked.
+type Admitters struct {
+	byKey    func() map[admitterKey][]admitter
+	fallback *Admitters
+}
+
+// NewAdmitters returns those among the documents. fallback, which may be nil, is asked for any other.
+func NewAdmitters(documents []source.Document, fallback *Admitters) *Admitters {
+	return &Admitters{sync.OnceValue(func() map[admitterKey][]admitter { return readAdmitters(documents) }), fallback}
+}
+
+// An admitter is a Namespace or a RuntimeClass of the input.
+type admitter struct {
+	file      string
+	namespace *admission.Namespace
+	class     *admission.RuntimeClass
+	problem   *finding.Finding
+}
+
+// An admitterKey holds the name of one or the other.
+type admitterKey struct{ namespace, class string }
+
+// find looks one up for a pod in a file. A repository may have one for each of its clusters,
+// so of several it takes the nearest, and of those the last, which is in force once they are applied.
+func (all *Admitters) find(key admitterKey, file string) (nearest admitter) {
+	candidates := all.byKey()[key]
+	if len(candidates) == 0 && all.fallback != nil {
+		return all.fallback.find(key, file)
+	}
+	for _, a := range candidates {
+		if sharedSteps(a.file, file) >= sharedSteps(nearest.file, file) {
+			nearest = a
+		}
+	}
+	return nearest
+}
+
+// sharedSteps counts the names with which two paths start alike.
+func sharedSteps(a, b string) int {
+	as, bs, n := strings.Split(filepath.ToSlash(a), "/"), strings.Split(filepath.ToSlash(b), "/"), 0
+	for n < min(len(as), len(bs)) && as[n] == bs[n] {
+		n++
+	}
+	return n
+}
+
+func readAdmitters(documents []source.Document) map[admitterKey][]admitter {
+	found := map[admitterKey][]admitter{}
+	// This much of an index tells a patch from a resource.
+	x := sync.OnceValue(func() *Index { return &Index{roles: source.FindRoles(documents)} })
+	for _, d := range documents {
+		if !mayHoldAdmitter(d) {
+			continue
+		}
+		root, _ := d.Content.Parse() // The run reports a document that does not parse.
+		for o := range manifest.Objects(root, d.List) {
+			var (
+				a        = admitter{file: d.File.Target}
+				key      admitterKey
+				problems []tree.Problem
+			)
+			switch group, _ := manifest.SplitAPIVersion(o.APIVersion); {
+			case admission.IsNamespace(group, o.Kind):
+				a.namespace, problems = admission.ReadNamespace(o.Node)
+				key.namespace = a.namespace.Name
+			case admission.IsRuntimeClass(group, o.Kind):
+				a.class, problems = admission.ReadRuntimeClass(o.Node)
+				key.class = a.class.Name
+			default:
+				continue
+			}
+			r := x().newResource(d, o)
+			if len(problems) > 0 {
+				// A Namespace keeps its other annotations.
+				a.class = nil
+				a.problem = new(r.Locate(problems[0].Path).Finding(finding.InvalidInput, "%s", problems[0].Message))
+			}
+			if !r.Local && !r.InPatch && r.name != "" {
+				found[key] = append(found[key], a)
+			}
+		}
+	}
+	return found
+}
+
+// mayHoldAdmitter saves parsing most documents.
+func mayHoldAdmitter(d source.Document) bool {
+	kinds := []string{"Namespace", "Project", "RuntimeClass"}
+	isOne := func(kind string) bool { return slices.Contains(kinds, strings.TrimSuffix(kind, "List")) }
+	if isOne(tree.TextAt(d.List, "kind")) {
+		return true
+	}
+	return slices.ContainsFunc(kinds, d.Content.Mentions) && d.File.Unrendered == "" &&
+		!d.Content.IsKind(catalog.CRDKind) && slices.ContainsFunc(d.Content.WordsAfter("kind"), isOne)
+}
