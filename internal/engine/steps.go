@@ -34,6 +34,8 @@ type Step struct {
 	Changes []Difference
 	// Unwritten are the fields that the rule would change, but that cannot hold the change.
 	Unwritten []placement.Field
+	// NotSet has the conflict that each skipped key of setIfAbsent would have made.
+	NotSet []string
 	// Lost says that the rule would change a pod of an overlay's build, but that no edit to a file gets there.
 	Lost bool
 	// Warnings has the code of each warning about the rule and the pod.
@@ -113,6 +115,7 @@ func (s Step) with(pod *workload.Pod, a application, w write) Step {
 			s.Unwritten = seq.Unique(append(s.Unwritten, f))
 		}
 	}
+	s.NotSet = append(s.NotSet, a.outcome.NotSet...)
 	for _, f := range warnAboutAll(pod, applications{a}, w) {
 		s.Warnings = seq.Unique(append(s.Warnings, f.Code))
 	}

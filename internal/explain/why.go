@@ -40,6 +40,9 @@ func why(s engine.Step, fromFlags bool) string {
 	for _, f := range s.Unwritten {
 		reasons = append(reasons, fmt.Sprintf("the change to %s cannot be written for these pods", f))
 	}
+	for _, conflict := range s.NotSet {
+		reasons = append(reasons, "setIfAbsent skips a key that would conflict: "+conflict)
+	}
 	for _, code := range s.Warnings {
 		if code != finding.UnsupportedField || s.Unwritten == nil {
 			reasons = append(reasons, "see "+string(code))

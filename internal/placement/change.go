@@ -63,6 +63,8 @@ type Outcome struct {
 	Clash string
 	// NotSpread says why a change to the spread constraints was not made, and what to do.
 	NotSpread string
+	// NotSet has, for each key that setIfAbsent skipped for an implied label, the conflict that it would have made.
+	NotSet []string
 }
 
 // Touches reports whether c may edit field f of a pod with the given traits.
@@ -205,9 +207,7 @@ func (o *Outcome) add(c Change, t Traits) {
 		o.setLabel(key, c.NodeSelector.Set[key], t)
 	}
 	for _, key := range sortedKeys(c.NodeSelector.SetIfAbsent) {
-		if value := c.NodeSelector.SetIfAbsent[key]; !o.names(key) && !o.hasOther(key, value, t) {
-			o.setLabel(key, value, t)
-		}
+		o.setIfAbsent(key, c.NodeSelector.SetIfAbsent[key], t)
 	}
 	for _, r := range c.NodeAffinity.Require {
 		o.Placement = o.require(r)

@@ -62,19 +62,24 @@ func (p Placement) describeConflict(own conjunction, implied []Implied, key stri
 	return strings.Join(sides, ", but ")
 }
 
-// hasOther reports whether something besides p's own entry for a key gives it another value.
-func (p Placement) hasOther(key, value string, t Traits) bool {
+// setIfAbsent sets a label that the pod does not name, unless something else gives it another value.
+func (o *Outcome) setIfAbsent(key, value string, t Traits) {
+	if o.names(key) {
+		return
+	}
 	var implied []Implied
 	if t.Implied != nil {
 		implied = t.Implied()
 	}
-	stable := StableKey(key)
-	isIt := func(k string) bool { return StableKey(k) == stable }
-	if !slices.ContainsFunc(implied, func(l Implied) bool { return isIt(l.Key) }) && !p.mentions(isIt) {
-		return false
+	isIt := func(other string) bool { return StableKey(other) == StableKey(key) }
+	if o.mentions(isIt) || slices.ContainsFunc(implied, func(l Implied) bool { return isIt(l.Key) }) {
+		with := Placement{NodeSelector: withLabel(o.NodeSelector, key, value), Required: o.Required}
+		if reason := with.conflict(implied, isIt); reason != "" {
+			o.NotSet = append(o.NotSet, reason)
+			return
+		}
 	}
-	p.NodeSelector = withLabel(p.NodeSelector, key, value)
-	return p.conflict(implied, isIt) != ""
+	o.setLabel(key, value, t)
 }
 
 // StableKey returns today's spelling of a beta label, and any other key as it is. A node that has both has them alike.

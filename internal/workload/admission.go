@@ -64,7 +64,7 @@ func (p *Pod) implied() []placement.Implied {
 	return implied
 }
 
-// Conflict says why no node could run the pod if its fields said own, though they agree with each other. Or it is empty.
+// Conflict says why own goes against what is implied for the pod, or is empty.
 func (p *Pod) Conflict(own placement.Placement) string {
 	return p.Effective(own).Conflict(p.implied())
 }

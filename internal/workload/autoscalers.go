@@ -52,7 +52,7 @@ func (x *Index) findAutoscalers() autoscalers {
 	return found
 }
 
-// bounds returns the fewest replicas that autoscalers keep of a resource, and the most that any allows. Either may be 0.
+// bounds returns the fewest replicas that autoscalers keep of a resource, and the most that any allows, or 0.
 func (all autoscalers) bounds(r *Resource) (fewest, most int) {
 	// kustomize corrects references to a renamed resource only after its transformers have run.
 	earlier := strings.Split(tree.TextAt(r.metadata, "annotations", source.PreviousNames), ",")
