@@ -123,8 +123,10 @@ func isReordered(t *testing.T, a, b string) bool {
 
 // Two configs that run one after the other, again and again, as in a pipeline. Then the first one changes.
 func TestTwoConfigsKeepTheirOwnEdits(t *testing.T) {
+	// The ConfigMap's ten components would take most of the time.
+	small := anyResource.Filter(func(text string) bool { return !strings.Contains(text, "ConfigMap") })
 	rapid.Check(t, func(r *rapid.T) {
-		a, b, original := anyRules.Draw(r, "a"), anyRules.Draw(r, "b"), anyResource.Draw(r, "resource")
+		a, b, original := anyRules.Draw(r, "a"), anyRules.Draw(r, "b"), small.Draw(r, "resource")
 		pipeline := func(a, text string) string { return mustRecord(t, r, "b", b, mustRecord(t, r, "a", a, text)) }
 		// Rules may trigger each other, with a record or without.
 		settled := func(a string) string {

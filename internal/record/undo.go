@@ -36,7 +36,7 @@ func (c config) undo(resource *yaml.Node) (replay, error) {
 		}
 		merged, how := undo.merge(key.Value, current)
 		// A mapping that others have deleted may have switched a component on.
-		if !found || merged != nil && get(r.resource, path[:len(path)-1]) == nil || hasDerived(resource, path) {
+		if !found || merged != nil && get(r.resource, path[:len(path)-1]) == nil || derivedFrom(resource, path) != nil {
 			merged, how = current, clash
 		} else if r.followsFromStale(path) {
 			continue
@@ -69,6 +69,11 @@ func (c config) redo(resource, model *yaml.Node) (replay, error) {
 		r.note(e, path, how)
 		if err := r.set(path, tree.String(lastKey(path)), merged, math.MaxInt); err != nil {
 			return r, err
+		}
+		for _, derived := range derivedFrom(r.resource, path) {
+			if err := r.set(derived, nil, nil, 0); err != nil {
+				return r, err
+			}
 		}
 	}
 	return r, nil
@@ -104,16 +109,20 @@ func (r *replay) set(path tree.Path, key, value *yaml.Node, place int) (err erro
 	return err
 }
 
-// hasDerived reports whether path is that of a pod spec's field, and others have added a value that follows from it.
-func hasDerived(resource *yaml.Node, path tree.Path) bool {
-	return slices.ContainsFunc(placement.Fields[:], func(f placement.Field) bool {
-		if f.Derived() == nil || lastKey(path) != f.String() {
-			return false
+// derivedFrom returns the paths of the values that follow from the one at path, if that is a pod spec's field.
+func derivedFrom(resource *yaml.Node, path tree.Path) []tree.Path {
+	var paths []tree.Path
+	for _, f := range placement.Fields {
+		if lastKey(path) != f.String() {
+			continue
 		}
-		spec := get(resource, path[:len(path)-1])
-		return tree.Get(spec, "containers") != nil &&
-			slices.ContainsFunc(f.Derived(), func(key string) bool { return tree.Get(spec, key) != nil })
-	})
+		for _, key := range f.Derived() {
+			if spec := path[:len(path)-1]; get(resource, spec.Key(key)) != nil && get(resource, spec.Key("containers")) != nil {
+				paths = append(paths, spec.Key(key))
+			}
+		}
+	}
+	return paths
 }
 
 // followsFromStale reports whether the value at path must agree with a field beside it that was left as it is.
