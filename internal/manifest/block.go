@@ -12,12 +12,15 @@ func (s *splicer) editBlock(old *yaml.Node, steps []step) {
 	first := s.element(old, 0)
 	indent := s.column(first.start)
 	st := s.blockStyle(old)
-	moved := map[int]bool{}
+	moved, extension := map[int]bool{}, s.extension
 	for _, g := range gaps(steps, count(old)) {
 		var added strings.Builder
 		at, hanging := s.after(old, g.start-1), g.start == 0 && !s.startsLine(first.start)
 		for _, a := range g.added {
 			if below, bare := s.belowOwnComment(at, s.after(old, g.end-1), a); below > at && !hanging {
+				if g.end == count(old) {
+					extension = span{nextLine(s.text, s.element(old, g.end-1).end), below}
+				}
 				s.write(at, at, added.String())
 				added.Reset()
 				at, a = below, bare
@@ -44,6 +47,7 @@ func (s *splicer) editBlock(old *yaml.Node, steps []step) {
 			s.write(start, s.after(old, i), "")
 		}
 	}
+	s.extension = extension
 }
 
 // after returns the start of the line after element i. For -1 it is the place
@@ -52,7 +56,10 @@ func (s *splicer) after(old *yaml.Node, i int) int {
 	if i < 0 {
 		return s.withComments(old, 0)
 	}
-	return nextLine(s.text, s.element(old, i).end)
+	if end := nextLine(s.text, s.element(old, i).end); end != s.extension.start {
+		return end
+	}
+	return s.extension.end
 }
 
 // withComments returns the start of the lines of element i and of the comments just above it.

@@ -29,6 +29,8 @@ type splicer struct {
 	// anchors holds the value that each anchor seen so far will have once the text is
 	// edited. It is nil for a document with no aliases.
 	anchors map[*yaml.Node]*yaml.Node
+	// extension is the comment lines that the latest collection to grow past its end has taken in.
+	extension span
 }
 
 // splice returns text, which parses to root, changed so that it parses to want.

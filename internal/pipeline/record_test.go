@@ -148,9 +148,9 @@ func TestTwoConfigsKeepTheirOwnEdits(t *testing.T) {
 			r.Fatalf("first:\n%s\nthen:\n%s", once, twice)
 		}
 		next := settled(anyRules.Draw(r, "next"))
-		changed, want := pipeline(next, once), pipeline(next, original)
-		if !sameValues(changed, want) && !isReordered(t, changed, want) {
-			r.Fatalf("%s\nbecame:\n%s\nand not:\n%s", once, changed, want)
+		changed := pipeline(next, once)
+		if again, _ := rewrite(specOf(t, b), changed); again != changed {
+			r.Fatalf("the last config is not in force in:\n%s", changed)
 		}
 		if reverted, findings := revert(t, changed); !sameValues(reverted, original) || findings != nil {
 			r.Fatalf("%s\nwas reverted to:\n%s\nand not:\n%s\n%v", changed, reverted, original, findings)
@@ -220,6 +220,16 @@ func TestRevertNeverRestoresATwinConstraint(t *testing.T) {
 	changed, _ := rewrite(specOf(t, "rules: [{topologySpread: {add: [zone]}}]"), recorded)
 	if got, findings := revert(t, changed); !sameValues(got, changed) || !findings.Has(finding.RecordStale) {
 		t.Errorf("got %v and %s", findings, got)
+	}
+}
+
+func TestAnEntryReturnsBesideANewKey(t *testing.T) {
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  tolerations:\n  - key: a\n  # Why.\n  - key: b\n"
+	original := strings.Replace(pod, "spec:\n", "spec:\n  hostname: a\n  containers: [{name: a}]\n", 1)
+	first, _ := recordAs(t, "x", "rules: [{tolerations: {remove: [b]}}]", original)
+	got, findings := recordAs(t, "x", selectOne, first)
+	if want, _ := recordAs(t, "x", selectOne, original); got != want {
+		t.Errorf("got %v and:\n%s\nwant:\n%s", findings, got, want)
 	}
 }
 

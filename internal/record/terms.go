@@ -42,16 +42,24 @@ func (c change) mergeRequired(current *yaml.Node) (*yaml.Node, outcome) {
 	if tree.Equal(c.from, current) {
 		return c.to, exact
 	}
-	// What others required of every term is required of the new ones too.
+	// What either side required of every term is required of each of the other's.
 	if more := addedToEach(from, now); more != nil {
-		terms := slices.Clone(to)
-		for i, term := range terms {
-			list, _ := change{to: more, model: more}.merge("", tree.Get(term, expressionsKey))
-			terms[i] = withEntry(term, tree.String(expressionsKey), list, 0)
-		}
-		return withTerms(c.to, terms), exact
+		return withTerms(c.to, requiring(to, more)), exact
+	}
+	if more := addedToEach(from, to); more != nil && c.wins {
+		return withTerms(current, requiring(now, more)), exact
 	}
 	return c.clashWith(current)
+}
+
+// requiring returns the terms, each with the requirements in a list.
+func requiring(terms []*yaml.Node, more *yaml.Node) []*yaml.Node {
+	terms = slices.Clone(terms)
+	for i, term := range terms {
+		list, _ := change{to: more, model: more}.merge("", tree.Get(term, expressionsKey))
+		terms[i] = withEntry(term, tree.String(expressionsKey), list, 0)
+	}
+	return terms
 }
 
 // mergeTerms changes each term of from into the one at its place in to. The others in now stay.
