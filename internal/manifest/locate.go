@@ -25,14 +25,11 @@ type source struct {
 
 // start returns where n starts, with its anchor and tag.
 func (s *source) start(n *yaml.Node) int {
-	if s.lines == nil {
-		s.indexLines()
+	if s.last.line != n.Line {
+		s.last.line, s.last.column, s.last.at = n.Line, 1, s.lineOffset(n.Line)
 	}
 	if n.Line > len(s.lines) {
 		return len(s.text)
-	}
-	if s.last.line != n.Line {
-		s.last.line, s.last.column, s.last.at = n.Line, 1, s.lines[n.Line-1]
 	}
 	const longScan = 1000
 	if max(n.Column-s.last.column, s.last.column-n.Column) < longScan {
@@ -46,6 +43,17 @@ func (s *source) start(n *yaml.Node) int {
 		s.cache[place] = s.scanTo(n.Column)
 	}
 	return s.cache[place]
+}
+
+// lineOffset returns where a line starts. The first is line 1.
+func (s *source) lineOffset(line int) int {
+	if s.lines == nil {
+		s.indexLines()
+	}
+	if line > len(s.lines) {
+		return len(s.text)
+	}
+	return s.lines[line-1]
 }
 
 // scanTo moves along the line of the latest lookup to a column, and returns its offset.

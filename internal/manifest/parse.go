@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -47,24 +48,32 @@ func Parse(text []byte) (*yaml.Node, error) {
 		const message = "the document has more than %d entries; split it into several, or into a List without aliases"
 		return nil, errorAt(1, fmt.Sprintf(message, maxSeparators))
 	}
-	var document, next yaml.Node
 	text = jsonAsYAML(text)
+	root, err := decode(text)
+	if _, explained := errors.AsType[*Error](err); err != nil && !explained {
+		return nil, syntaxError(text, err)
+	}
+	if err = cmp.Or(err, Check(root)); err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+// decode returns what the parser makes of the one document in text.
+func decode(text []byte) (*yaml.Node, error) {
+	var document, next yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(withLineFeeds(text)))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err != nil {
-		return nil, syntaxError(text, err)
+		return nil, err
 	}
 	if err := decoder.Decode(&next); err == nil {
 		return nil, errorAt(next.Line, "a second document starts here; put a line with --- before it")
 	} else if !errors.Is(err, io.EOF) {
-		return nil, syntaxError(text, err)
-	}
-	root := document.Content[0]
-	if err := Check(root); err != nil {
 		return nil, err
 	}
-	return root, nil
+	return document.Content[0], nil
 }
 
 // withLineFeeds returns text with only \n as its line ends. With \r\n, the parser gives comments to the wrong nodes.

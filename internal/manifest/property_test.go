@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,21 +21,14 @@ var errRejected = errors.New("rejected")
 
 func TestEditsGiveTheIntendedValuesAndKeepEverythingElse(t *testing.T) {
 	const streams = 2000
-	rejected := 0
 	for seed := range uint64(streams) {
 		text := randomStream(rand.New(rand.NewPCG(seed, 0)), seed%3 == 0)
 		if _, err := decodeAll(text); err != nil {
 			t.Fatalf("seed %d: the generator wrote bad YAML: %v\n%q", seed, err, text)
 		}
-		// TestEditsThatWouldChangeABlockScalarAreRejected shows the only edits that may fail.
-		if err := checkEdits(text, seed); errors.Is(err, errRejected) && strings.ContainsAny(text, "|>") {
-			rejected++
-		} else if err != nil {
+		if err := checkEdits(text, seed); err != nil {
 			t.Fatalf("seed %d: %v\nfrom %q", seed, err, text)
 		}
-	}
-	if rejected > streams/500 {
-		t.Errorf("%d of %d streams were rejected", rejected, streams)
 	}
 }
 
@@ -197,7 +191,9 @@ func checkEdits(text string, seed uint64) error {
 	if json.Valid([]byte(text)) && !json.Valid([]byte(added)) {
 		return errors.New("JSON became:\n" + added)
 	}
-	if !strings.Contains(text, "*") && !strings.Contains(text, "<<") && !strings.Contains(text, marker) {
+	// A block scalar that ended the text with no line end needs another header once something follows it.
+	newHeader := !strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\r") && stripping(added) > stripping(text)
+	if !strings.Contains(text, "*") && !strings.Contains(text, "<<") && !strings.Contains(text, marker) && !newHeader {
 		if !isSubsequence(text, added) {
 			return errors.New("an addition changed old bytes:\n" + added)
 		}
@@ -227,6 +223,13 @@ func checkEdits(text string, seed uint64) error {
 	})
 	return err
 }
+
+// stripping counts the block scalars' headers that drop the final line end.
+func stripping(text string) int {
+	return len(strippingHeader.FindAllString(text, -1))
+}
+
+var strippingHeader = regexp.MustCompile(`[|>]\d?-`)
 
 func isSubsequence(part, whole string) bool {
 	for i := 0; i < len(whole) && part != ""; i++ {

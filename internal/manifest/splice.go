@@ -51,6 +51,9 @@ func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 		}
 		s.document(root, want, unterminated)
 		edited = s.apply(span{0, len(text)}, s.replacements)
+		if root != nil && edited != nil && !unterminated && tree.Equal(s.reparse(root, s.replacements, edited), want) {
+			return edited, nil
+		}
 		result := edited
 		if unterminated {
 			result = bytes.TrimSuffix(edited, []byte(eol))
@@ -59,9 +62,14 @@ func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 			return result, nil
 		}
 	}
-	// A block scalar that has become the last value needs its line end to keep its value.
-	if unterminated && edited != nil && parsesTo(edited, want) {
-		return edited, nil
+	// A block scalar that has become the last value needs its line end, and others may have absorbed lines.
+	if edited = endBlockScalars(edited, want); edited != nil {
+		if result := bytes.TrimSuffix(edited, []byte(eol)); unterminated && parsesTo(result, want) {
+			return result, nil
+		}
+		if parsesTo(edited, want) {
+			return edited, nil
+		}
 	}
 	return nil, errorAt(1, "the edit could not be written into this document's text without changing something else, "+
 		"so nothing was written; simplify the YAML around the placement fields, and please report the document")
@@ -82,7 +90,7 @@ func (s *splicer) write(start, end int, text string) {
 }
 
 // apply returns the text of within with replacements applied, or nil if they overlap.
-func (s *splicer) apply(within span, replacements []replacement) []byte {
+func (s *source) apply(within span, replacements []replacement) []byte {
 	slices.SortStableFunc(replacements, func(a, b replacement) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	size := within.end - within.start
 	for _, p := range replacements {

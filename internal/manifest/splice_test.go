@@ -117,14 +117,26 @@ func TestNewTextFollowsTheStyleAroundIt(t *testing.T) {
 	}
 }
 
-func TestEditsThatWouldChangeABlockScalarAreRejected(t *testing.T) {
-	for _, c := range []struct{ text, path, value string }{
-		{"a: |\n  x\nb:\n  c: 1\n  # would join a\n", "b", ""},
-		{"a:\n- |\n  would gain a line end", "a[]", "1"},
+func TestABlockScalarBesideAnEditKeepsItsValue(t *testing.T) {
+	for _, c := range []struct{ text, path, value, want string }{
+		{"a: |\n  x\nb:\n  c: 1\n  # one\n\n  # two\n", "b", "", "a: |\n  x\n# one\n\n# two\n"},
+		{"m:\n  a: >-\n    x\n  b: 1\n     # why\n  c: 1\n", "m.b", "", "m:\n  a: >-\n    x\n  # why\n  c: 1\n"},
+		{"a: |\nb: 1\n # why\nc: 1\n", "b", "", "a: |\n# why\nc: 1\n"},
+		{"a: |+\n  x\n\nb: 1\n\n\nc: 1\n", "b", "", "a: |+\n  x\n\nc: 1\n"},
+		{"a: |\r\n  x\r\nb: 1\r\n     \r\nc: 1\r\n", "b", "", "a: |\r\n  x\r\n\r\nc: 1\r\n"},
+		{"a:\n- |\n  no line end", "a[]", "1", "a:\n- |-\n  no line end\n- 1"},
+		{"a:\n- >+2 # why\n  no line end", "a[]", "1", "a:\n- >2- # why\n  no line end\n- 1"},
 	} {
-		if got, err := EditText(c.text, editThatSets(t, c.path, c.value)); err == nil || got != c.text {
-			t.Errorf("%q became %q, %v", c.text, got, err)
+		if got, err := EditText(c.text, editThatSets(t, c.path, c.value)); err != nil || got != c.want {
+			t.Errorf("got %q, %v\nwant %q", got, err, c.want)
 		}
+	}
+}
+
+func TestAnEditThatCannotBeWrittenIsRefused(t *testing.T) {
+	const text = "? a\n: 1\nb: 1\n"
+	if got, err := EditText(text, editThatSets(t, "a", "")); err == nil || got != text {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
