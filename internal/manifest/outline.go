@@ -85,7 +85,7 @@ func (b outline) parse(i int, text []byte) ([]*yaml.Node, bool) {
 	case !b.opens(text) || !isBreak(text[len(text)-1]):
 		return nil, false
 	}
-	n, err := decode(text)
+	n, err := decodeRecent(text)
 	if err != nil || n == nil || n.Kind != b.node.Kind || !isBlock(n) || n.Line != 1 {
 		return nil, false
 	}

@@ -43,7 +43,10 @@ func (s *Stream) split() {
 		content, directives = false, 0
 	}
 	for at, text := range lines(s.Text) {
-		line++
+		// Most lines are indented content, which changes nothing here.
+		if line++; content && directives == 0 && text[0] == ' ' {
+			continue
+		}
 		if !content && bytes.HasPrefix(text, byteOrderMark) {
 			// Files that were joined with cat keep their byte-order marks.
 			at, text = at+len(byteOrderMark), text[len(byteOrderMark):]

@@ -8,36 +8,9 @@ package manifest
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 	"slices"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// ErrTooLarge is the error of Read for input past its limit.
-var ErrTooLarge = errors.New("the input is too large")
-
-// Read returns up to limit bytes of r as UTF-8. Like kubectl, it detects the encoding from a byte-order mark.
-func Read(r io.Reader, limit int64) ([]byte, error) {
-	// io.ReadAll would need twice the limit in memory to find that it is exceeded.
-	var read pieces
-	limited := &io.LimitedReader{R: r, N: limit + 1}
-	decoded := transform.NewReader(limited, unicode.BOMOverride(transform.Nop))
-	_, err := io.CopyBuffer(&read, decoded, make([]byte, 4<<10))
-	if limited.N == 0 {
-		return nil, ErrTooLarge
-	}
-	return bytes.Join(read, nil), err
-}
-
-type pieces [][]byte
-
-func (p *pieces) Write(b []byte) (int, error) {
-	*p = append(*p, bytes.Clone(b))
-	return len(b), nil
-}
 
 // Stream is the text of one file or pipe.
 type Stream struct {

@@ -9,21 +9,27 @@ import (
 // lines iterates over the lines of text, with their ends, and where each starts.
 func lines(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
-		start := 0
-		for rest := range bytes.Lines(text) {
-			for len(rest) > 0 {
-				// A carriage return ends a line on its own too.
-				size := len(rest)
-				if at := bytes.IndexByte(rest, '\r'); at >= 0 {
-					size = nextLine(rest, at)
-				}
-				if !yield(start, rest[:size]) {
-					return
-				}
-				start, rest = start+size, rest[size:]
+		// A carriage return ends a line on its own too. Few texts have one, so the next is kept in mind.
+		carriageReturn := -1
+		for start := 0; start < len(text); {
+			if carriageReturn < start {
+				carriageReturn = indexFrom(text, start, '\r')
 			}
+			end := nextLine(text, indexFrom(text[:carriageReturn], start, '\n'))
+			if !yield(start, text[start:end]) {
+				return
+			}
+			start = end
 		}
 	}
+}
+
+// indexFrom returns the offset of the first c from start on, or the length of text.
+func indexFrom(text []byte, start int, c byte) int {
+	if at := bytes.IndexByte(text[start:], c); at >= 0 {
+		return start + at
+	}
+	return len(text)
 }
 
 func countLines(text []byte) int {

@@ -3,7 +3,6 @@
 package source
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -100,14 +99,8 @@ func (r Reader) Stream(path string, code finding.Code) (*manifest.Stream, error)
 }
 
 func (r Reader) read(path string, code finding.Code, raw io.Writer) (*manifest.Stream, error) {
-	var (
-		name   string
-		reader io.Reader
-	)
-	if path == Stdin {
-		// Each read of a pipe wakes its writer, so take all that it holds.
-		reader = bufio.NewReaderSize(r.Stdin, 64<<10)
-	} else {
+	name, reader := "", r.Stdin
+	if path != Stdin {
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, unreadable(code, path, err)
