@@ -17,7 +17,8 @@ type Document struct {
 	// prefix is the text between the previous document or item and this one.
 	prefix []byte
 	text   []byte
-	edited []byte
+	// change is what turns text into the edited text, or nil. That takes less memory than a second text.
+	change *change
 	// start and line are the numbers of bytes and lines in the stream before text.
 	start, line int
 	// blockItem is true if text is a block list whose only item is the document.
@@ -100,10 +101,7 @@ func (d *Document) IsKind(kind string) bool {
 // Edit parses the document and passes its tree to edit, which returns the new
 // tree, or the same one. The difference is spliced into the text.
 func (d *Document) Edit(edit func(root *yaml.Node) *yaml.Node) error {
-	text := d.text
-	if d.edited != nil {
-		text = d.edited
-	}
+	text := d.edited()
 	top, root, err := d.parse(text)
 	if err != nil {
 		return err
@@ -119,7 +117,7 @@ func (d *Document) Edit(edit func(root *yaml.Node) *yaml.Node) error {
 	}
 	edited, err := splice(text, top, want, d.stream.eol)
 	if err == nil && !bytes.Equal(edited, text) {
-		d.edited = edited
+		d.change = changeBetween(d.text, edited)
 	}
 	return err
 }
@@ -144,24 +142,28 @@ func (d *Document) parse(text []byte) (top, root *yaml.Node, err error) {
 	return top, top.Content[0], nil
 }
 
+// edited returns the text with its edits.
+func (d *Document) edited() []byte {
+	if d.change == nil {
+		return d.text
+	}
+	return bytes.Join(d.change.appendTo(nil, d.text), nil)
+}
+
 func (d *Document) changed() bool {
 	for _, item := range d.items {
 		if item.changed() {
 			return true
 		}
 	}
-	return d.edited != nil
+	return d.change != nil
 }
 
 func (d *Document) appendTo(chunks [][]byte, changedOnly bool) [][]byte {
-	text := d.text
-	if d.edited != nil {
-		text = d.edited
-	}
 	if d.items == nil {
-		return append(chunks, text)
+		return d.change.appendTo(chunks, d.text)
 	}
-	head, tail := cutPlaceholder(text, d.items[0].blockItem)
+	head, tail := cutPlaceholder(d.edited(), d.items[0].blockItem)
 	chunks = append(chunks, head)
 	first := true
 	for _, item := range d.items {

@@ -57,7 +57,7 @@ func (s *Stream) Changed() bool {
 
 // Chunks returns the stream's text with its edits, in pieces to be written in order.
 func (s *Stream) Chunks() [][]byte {
-	chunks := make([][]byte, 0, 2*len(s.Documents)+1)
+	chunks := make([][]byte, 0, 4*len(s.Documents)+1)
 	for _, d := range s.Documents {
 		chunks = d.appendTo(append(chunks, d.prefix), false)
 	}
@@ -109,15 +109,15 @@ type Edit struct {
 func (s *Stream) Edits() []Edit {
 	var edits []Edit
 	for _, d := range s.Parts() {
-		if d.edited == nil {
+		if d.change == nil {
 			continue
 		}
 		end := d.start + len(d.text)
 		if n := len(edits); n > 0 && !bytes.ContainsAny(s.Text[edits[n-1].End-1:d.start], "\r\n") {
 			last := &edits[n-1]
-			last.Text, last.End = append(append(last.Text, s.Text[last.End:d.start]...), d.edited...), end
+			last.Text, last.End = append(append(last.Text, s.Text[last.End:d.start]...), d.edited()...), end
 		} else {
-			edits = append(edits, Edit{d.start, end, slices.Clip(d.edited)})
+			edits = append(edits, Edit{d.start, end, d.edited()})
 		}
 	}
 	return edits
@@ -139,14 +139,17 @@ func Write(w io.Writer, chunks [][]byte) error {
 
 // Join returns the chunks of several streams as those of one. It reuses their slices.
 func Join(streams [][][]byte) [][]byte {
-	var all [][]byte
+	size := 0
+	for i := range streams {
+		streams[i] = slices.DeleteFunc(streams[i], func(chunk []byte) bool { return len(chunk) == 0 })
+		size += 1 + len(streams[i])
+	}
+	all := make([][]byte, 0, size)
 	for _, chunks := range streams {
-		chunks = slices.DeleteFunc(chunks, func(chunk []byte) bool { return len(chunk) == 0 })
-		if len(all) == 0 {
-			all = chunks
-		} else if len(chunks) > 0 {
-			all = append(append(all, separator(all[len(all)-1], chunks[0])), chunks...)
+		if len(all) > 0 && len(chunks) > 0 {
+			all = append(all, separator(all[len(all)-1], chunks[0]))
 		}
+		all = append(all, chunks...)
 	}
 	return all
 }

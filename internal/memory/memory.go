@@ -11,7 +11,7 @@ import (
 // Tune makes the garbage collector run seldom on small input and
 // often on large. Nearly all that podplace allocates is trees that die young:
 // Go's default would spend a third of a short run on them, and double the
-// memory of a long one.
+// memory of a long one. No fixed GOGC avoids both.
 func Tune() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)
@@ -21,9 +21,9 @@ func Tune() {
 
 // followLiveHeap sets the next collection's limit, and runs again after that collection.
 func followLiveHeap(int) {
-	const room = 34 << 20
+	const room = 32 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(int64(live[0].Value.Uint64())*4/3 + room)
+	debug.SetMemoryLimit(int64(live[0].Value.Uint64())*5/4 + room)
 	runtime.AddCleanup(new([32]byte), followLiveHeap, 0)
 }
