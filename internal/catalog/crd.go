@@ -107,6 +107,10 @@ func (c *CRD) Kinds() []v1alpha1.Kind {
 }
 
 func (c *CRD) kindsByVersion() []v1alpha1.Kind {
+	const maxVersions = 100
+	if len(c.Versions) > maxVersions {
+		return []v1alpha1.Kind{{Group: c.Group, Kind: c.Kind, Inferred: true, Components: infer.TooLarge()}}
+	}
 	var kinds []v1alpha1.Kind
 	for _, v := range c.Versions {
 		components := infer.FromOpenAPI(v.Schema).Components()

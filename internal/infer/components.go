@@ -16,7 +16,12 @@ import (
 //   - An absent parent is created only if it is a wrapper, since any other may switch a component on.
 //   - Nothing is written where a created parent has required fields, the field has
 //     a default, or a validation rule names it. The component then lacks that field.
+//
+// A schema past the limits gives one component with no fields.
 func (s *Schema) Components() []v1alpha1.Component {
+	if s.isTooLarge() {
+		return TooLarge()
+	}
 	var (
 		components []v1alpha1.Component
 		taken      = map[string]int{}
@@ -93,7 +98,7 @@ func withFields(name string, root tree.Path, holder route, p property) v1alpha1.
 // isSafe reports whether the field may be written, if the first steps of r are there.
 func (r route) isSafe(present int) bool {
 	field, parents := r.last(), r[:len(r)-1]
-	return !field.hasDefault && field.rules == "" && !r.isNamedByRule() &&
+	return !field.hasDefault && field.ruleWords == nil && !r.isNamedByRule() &&
 		(len(parents) <= present || len(parents.throughUncreatable()) <= present || parents.isPlainAffinity())
 }
 

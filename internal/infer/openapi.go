@@ -12,35 +12,46 @@ import (
 
 // FromOpenAPI reads the openAPIV3Schema of a CRD's version.
 func FromOpenAPI(n *yaml.Node) *Schema {
-	return fromResource(readOpenAPI("", n))
+	var r openAPIReader
+	s := r.read("", n)
+	if r.fields > maxFields {
+		return &Schema{cutShort: true}
+	}
+	return fromResource(s)
 }
 
-func readOpenAPI(key string, n *yaml.Node) *Schema {
-	if !tree.Is(n, yaml.MappingNode) {
+// An openAPIReader counts the placement fields that it has read, and stops past the limit.
+type openAPIReader struct{ fields int }
+
+func (r *openAPIReader) read(key string, n *yaml.Node) *Schema {
+	if !tree.Is(n, yaml.MappingNode) || r.fields > maxFields {
 		return nil
 	}
 	s := &Schema{shape: openAPIShape(key, n)}
 	if s.shape == notAField {
 		for name, child := range tree.Entries(tree.Get(n, "properties")) {
-			s.add(tree.Text(name), readOpenAPI(tree.Text(name), child))
+			s.add(tree.Text(name), r.read(tree.Text(name), child))
 		}
-		s.items, s.values = readOpenAPI("", tree.Get(n, "items")), readOpenAPI("", tree.Get(n, "additionalProperties"))
+		s.items, s.values = r.read("", tree.Get(n, "items")), r.read("", tree.Get(n, "additionalProperties"))
+	} else {
+		r.fields++
 	}
 	if s = s.orNil(); s == nil {
 		return nil
 	}
 	s.hasDefault = !tree.IsEmpty(tree.Get(n, "default"))
+	properties := tree.Index(tree.Get(n, "properties"))
 	for _, name := range tree.Items(tree.Get(n, "required")) {
-		if tree.Get(n, "properties", tree.Text(name), "default") == nil {
+		if tree.Get(properties[tree.Text(name)], "default") == nil {
 			s.required = append(s.required, tree.Text(name))
 		}
 	}
 	for _, rule := range tree.Items(tree.Get(n, "x-kubernetes-validations")) {
-		s.rules += tree.Text(tree.Get(rule, "rule")) + "\n"
+		s.addRule(tree.Text(tree.Get(rule, "rule")))
 	}
 	for _, key := range []string{"oneOf", "anyOf", "allOf", "not", "maxItems", "maxProperties"} {
 		if constraint := tree.Get(n, key); constraint != nil {
-			s.rules += manifest.Flow(constraint) + "\n"
+			s.addRule(manifest.Flow(constraint))
 		}
 	}
 	return s

@@ -3,8 +3,6 @@ package infer
 import (
 	"iter"
 	"slices"
-	"strings"
-	"unicode"
 
 	"podplace.dev/podplace/internal/tree"
 )
@@ -93,11 +91,8 @@ func (r route) throughUncreatable() route {
 
 // isNamedByRule reports whether a validation rule above the last step mentions its key.
 func (r route) isNamedByRule() bool {
-	isWord := func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) }
-	return slices.ContainsFunc(r[:len(r)-1], func(above step) bool {
-		words := strings.FieldsFunc(above.schema.rules, func(c rune) bool { return !isWord(c) })
-		return slices.Contains(words, r[len(r)-1].step.Key)
-	})
+	key := r[len(r)-1].step.Key
+	return slices.ContainsFunc(r[:len(r)-1], func(above step) bool { return above.schema.ruleWords[key] })
 }
 
 // name returns the last key that says more than where a pod template is.

@@ -5,6 +5,7 @@ package infer
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Schema is the part of a kind's layout that leads to placement fields. Nil is a layout with none.
@@ -17,8 +18,10 @@ type Schema struct {
 	required []string
 	// hasDefault says that a value which is not empty applies while this one is absent.
 	hasDefault bool
-	// rules is the text of the validation rules on this value.
-	rules string
+	// ruleWords holds the words of the validation rules on this value. It is nil if there are no rules.
+	ruleWords map[string]bool
+	// cutShort says that the schema was not read to its end, as it has too many fields.
+	cutShort bool
 	// partial says that the schema was read off one resource, so that its constraints are not known.
 	partial bool
 }
@@ -47,6 +50,16 @@ const (
 func (s *Schema) add(name string, child *Schema) {
 	if child != nil {
 		s.properties = append(s.properties, property{name, child})
+	}
+}
+
+func (s *Schema) addRule(rule string) {
+	if s.ruleWords == nil {
+		s.ruleWords = map[string]bool{}
+	}
+	isSeparator := func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	for word := range strings.FieldsFuncSeq(rule, isSeparator) {
+		s.ruleWords[word] = true
 	}
 }
 

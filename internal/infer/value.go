@@ -93,6 +93,9 @@ func union(a, b *Schema) *Schema {
 	}
 	a.items = union(a.items, b.items)
 	for _, p := range b.properties {
+		if len(a.properties) > maxFields {
+			break
+		}
 		if i := slices.IndexFunc(a.properties, func(q property) bool { return q.name == p.name }); i >= 0 {
 			a.properties[i].schema = union(a.properties[i].schema, p.schema)
 		} else {
