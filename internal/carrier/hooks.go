@@ -8,6 +8,7 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
@@ -18,6 +19,10 @@ import (
 // and sets the hooks apart if Flux keeps those from its post-renderers.
 func ofRelease(c carrier, manifests []byte) task {
 	t := task{carrier: c, origin: origin{manifests: []byte{}}}
+	if err := overlay.CheckSize(manifests); err != nil {
+		t.problem = fmt.Sprintf("%v. Use the chart's values, or split the release.", err)
+		return t
+	}
 	spec := tree.Get(c.node, "spec")
 	for _, d := range manifest.Split("", manifests).Documents {
 		root, _ := d.Parse() // The build reports a document that does not parse.

@@ -10,10 +10,10 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/source"
@@ -52,7 +52,7 @@ type Options struct {
 }
 
 // Render starts on the releases, and returns for each a function that waits for what it gives.
-// It fails only if there is no Helm to run.
+// Each must be called once, in order. It fails only if there is no Helm to run.
 func Render(releases []Release, options Options) ([]func() Rendered, error) {
 	if len(releases) == 0 {
 		return nil, nil
@@ -64,15 +64,25 @@ func Render(releases []Release, options Options) ([]func() Rendered, error) {
 	r := renderer{program: program, options: options, index: newIndex(options.Documents)}
 	results, ends := make([]func() Rendered, len(releases)), make([]chan Rendered, len(releases))
 	for i := range releases {
-		ends[i] = make(chan Rendered, 1)
-		results[i] = sync.OnceValue(func() Rendered { return <-ends[i] })
+		ends[i] = make(chan Rendered)
+		results[i] = func() Rendered { return <-ends[i] }
 	}
 	var next atomic.Int64
+	// waiting bounds the output that Helm gives ahead of the caller.
+	waiting := semaphore.NewWeighted(maxOutputMiB << 20)
 	// Helm mostly waits for downloads, but a large repository index takes much memory.
 	for range min(2*runtime.GOMAXPROCS(0), 8) {
 		go func() {
 			for i := int(next.Add(1)) - 1; i < len(releases); i = int(next.Add(1)) - 1 {
-				ends[i] <- r.render(releases[i])
+				rendered := r.render(releases[i])
+				if size := int64(len(rendered.Manifests)); waiting.TryAcquire(size) {
+					go func(end chan<- Rendered) {
+						end <- rendered
+						waiting.Release(size)
+					}(ends[i])
+				} else {
+					ends[i] <- rendered
+				}
 			}
 		}()
 	}

@@ -29,6 +29,7 @@ type Overlay struct {
 
 	folder      string
 	isComponent bool
+	extent      extent
 	// functions are the configs of podplace's own function, by their entry in its transformers.
 	functions map[string]*manifest.Stream
 	// complete says that all of its entries have been read.
@@ -79,6 +80,8 @@ type Tree struct {
 	blank map[string]bool
 	// texts caches the files that are not in the input.
 	texts map[string][]byte
+	// extents caches that of each file.
+	extents map[string]extent
 	// brief caches the input's files without their schemas.
 	brief map[viewedFile][]byte
 }
@@ -88,7 +91,7 @@ func Read(input *source.Input, reader source.Reader, kinds *catalog.Catalog) *Tr
 	t := &Tree{
 		input: input, reader: reader, catalog: kinds, byFolder: map[string]*Overlay{}, included: map[string]bool{},
 		parsed: map[string]types.Kustomization{}, texts: map[string][]byte{}, brief: map[viewedFile][]byte{},
-		blank: map[string]bool{},
+		blank: map[string]bool{}, extents: map[string]extent{},
 	}
 	for _, f := range input.Kustomizations {
 		if f.Unrendered == "" {

@@ -51,6 +51,7 @@ func (t *Tree) read(folder string) *Overlay {
 		l.blocked("cannot be read: %v", err)
 		return o
 	}
+	o.extent = t.extentOfFile(l.file)
 	l.entries(k)
 	if len(o.Obstacles) == 0 {
 		t.parsed[l.file] = k
@@ -90,6 +91,10 @@ func (l entryReader) entries(k types.Kustomization) {
 	}
 	for _, chart := range k.HelmCharts {
 		l.blocked("renders the Helm chart %s", chart.Name)
+	}
+	// One obstacle is enough, and all that include this kustomization inherit it.
+	if excess := o.extent.excess(); excess != "" && len(o.Obstacles) == 0 {
+		l.blocked("builds from %s", excess)
 	}
 }
 
@@ -134,7 +139,10 @@ func (l entryReader) locate(entry string) (path string, isFolder bool) {
 		l.blocked("lists %s, which is not there", entry)
 		return "", false
 	}
-	return source.Resolve(path), info.IsDir()
+	if path = source.Resolve(path); !info.IsDir() {
+		l.overlay.extent = l.overlay.extent.plus(l.tree.extentOfFile(path))
+	}
+	return path, info.IsDir()
 }
 
 // withoutCredentials drops the user and the query from a URL, as either may hold a token.
@@ -158,6 +166,12 @@ func (l entryReader) follow(entry string) (file string, included *Overlay) {
 		return "", nil
 	}
 	l.tree.included[path] = true
+	below := included.extent
+	if below.depth++; below.depth > maxDepth {
+		l.blocked("nests kustomizations more than %d deep", maxDepth)
+		return "", nil
+	}
+	l.overlay.extent = l.overlay.extent.plus(below)
 	return "", included
 }
 

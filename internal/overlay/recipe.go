@@ -28,6 +28,9 @@ const manifestsFile = "podplace-input.yaml"
 // BuildRecipe is Build for a recipe, and the input's files without their edits. It notes no origins or original names.
 func (t *Tree) BuildRecipe(r Recipe) ([]Built, error) {
 	o := newOverlay(r.Folder)
+	if err := CheckSize(r.Manifests); err != nil {
+		return nil, err
+	}
 	entryReader{t, o, filepath.Join(r.Folder, kustomizationFile)}.entries(r.Kustomization)
 	if r.Manifests != nil {
 		r.Kustomization.Resources = append(slices.Clip(r.Kustomization.Resources), manifestsFile)
