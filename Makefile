@@ -48,7 +48,8 @@ acceptance: build
 index:
 	UPDATE=1 go test -count 1 -run '^TestGenerated' ./internal/catalog
 
-# Helm must be on PATH, and the first yq there must be Mike Farah's.
+# Helm, kustomize and kyverno must be on PATH, and the first yq there must be Mike Farah's.
+# make -s bench >figures.md keeps the tables apart from the goals.
 bench: build
 	go run ./bench bin/podplace
 
