@@ -12,7 +12,8 @@ import (
 const kustomization = `resources: [input.yaml]
 patches:
 - target: {kind: Deployment|StatefulSet|DaemonSet}
-  patch: '[{op: add, path: /spec/template/spec/tolerations, value: [{key: ` + taint + `, operator: Exists}]}]'
+  patch: |
+    - {op: add, path: /spec/template/spec/tolerations, value: [{key: ` + taint + `, operator: Exists}]}
 `
 
 const kyvernoPolicy = `apiVersion: kyverno.io/v1
@@ -29,7 +30,7 @@ spec:
         value: "{{ request.object.spec.template.spec.tolerations[].key || ` + "`[]`" + ` }}"
     mutate:
       patchesJson6902: |
-        [{op: add, path: /spec/template/spec/tolerations/-, value: {key: ` + taint + `, operator: Exists}}]
+        - {op: add, path: /spec/template/spec/tolerations/-, value: {key: ` + taint + `, operator: Exists}}
 `
 
 // others compares with tools that are too slow for the larger inputs.

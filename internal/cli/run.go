@@ -67,5 +67,6 @@ func (p *program) edit(reader source.Reader, flags *ruleFlags, spec v1alpha1.Spe
 	}
 	job.Pipeline.Edit, job.Pipeline.ChangedOnly = true, changedOnly
 	changes, result := collect(p, job, flags.results.changeReader())
+	result.Findings = append(result.Findings, reader.CheckEditedSizes(job.Input.Files)...)
 	return job.Input.Files, result, p.report(flags, result, changes...)
 }

@@ -59,6 +59,9 @@ func checkSpec(s v1alpha1.Spec) []tree.Problem {
 	for i, code := range s.Ignore {
 		checkIgnored(&c, at.Key("ignore").Item(i), code)
 	}
+	if checkRuleCount(&c, s.Rules); len(s.Rules) > maxRules {
+		return c.Problems
+	}
 	for i, rule := range s.Rules {
 		checkRule(&c, at.Key("rules").Item(i), rule)
 	}
@@ -91,6 +94,16 @@ func checkResource(c *validate.Checker, at tree.Path, name corev1.ResourceName) 
 	validate.OneOf(c, at, "a resource, or a device's name with its domain", name, []corev1.ResourceName{
 		corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage, corev1.ResourcePods,
 	})
+}
+
+// maxRules bounds the time for one pod, in which each rule's entries are compared with those of the others.
+const maxRules = 1000
+
+func checkRuleCount(c *validate.Checker, rules []v1alpha1.Rule) {
+	if len(rules) > maxRules {
+		c.Fail(tree.Keys("spec", "rules"), "there are more than %d rules; give those that make the same change "+
+			"one rule with several targets", maxRules)
+	}
 }
 
 func checkNamespace(c *validate.Checker, at tree.Path, name string) {

@@ -133,6 +133,10 @@ func merge(c *v1alpha1.Config, next v1alpha1.Config) []tree.Problem {
 	}
 	s.DefaultNamespace, s.Strict = cmp.Or(s.DefaultNamespace, n.DefaultNamespace), s.Strict || n.Strict
 	s.Infer, s.Record = s.Infer || n.Infer, s.Record || n.Record
+	// A config that has too many rules by itself has been told so.
+	if max(len(s.Rules), len(n.Rules)) <= maxRules {
+		checkRuleCount(&check, slices.Concat(s.Rules, n.Rules))
+	}
 	s.Ignore, s.Rules = append(s.Ignore, n.Ignore...), append(s.Rules, n.Rules...)
 	s.Kinds, s.Nodes = append(s.Kinds, n.Kinds...), append(s.Nodes, n.Nodes...)
 	checkReverts(&check, tree.Keys("spec", "rules"), *s)

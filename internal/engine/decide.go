@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -14,11 +15,32 @@ type application struct {
 	change *change
 	// specific says that a target picked the pod on purpose.
 	specific bool
+	// clash is that of the change's outcome.
+	clash string
+}
+
+type applications []application
+
+// An effect is what an application did.
+type effect struct {
+	change   *change
+	specific bool
 	before   placement.Placement
 	outcome  placement.Outcome
 }
 
-type applications []application
+// effects makes the same changes again, starting from p. To keep each placement would take memory quadratic in the rules.
+func (list applications) effects(p placement.Placement, traits placement.Traits) iter.Seq[effect] {
+	return func(yield func(effect) bool) {
+		for _, a := range list {
+			outcome := a.change.does.Apply(p, traits)
+			if !yield(effect{a.change, a.specific, p, outcome}) {
+				return
+			}
+			p = outcome.Placement
+		}
+	}
+}
 
 // rules returns the index of each rule that was applied.
 func (list applications) rules() []int {
@@ -78,8 +100,8 @@ func (e *Engine) apply(pod *workload.Pod, current placement.Placement) (
 			doubts = append(doubts, dependsOnVariable(pod, c, m.Variable))
 		}
 		if m.Applies() {
-			a := application{c, m.Specific, current, c.does.Apply(current, pod.Traits)}
-			applied, current = append(applied, a), a.outcome.Placement
+			outcome := c.does.Apply(current, pod.Traits)
+			applied, current = append(applied, application{c, m.Specific, outcome.Clash}), outcome.Placement
 			subject.Placement = pod.Effective(current)
 		}
 	}

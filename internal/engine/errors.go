@@ -36,13 +36,13 @@ func checkReadable(pod *workload.Pod, applied applications) *finding.Finding {
 
 // checkSchedulable checks that a pod which could match some node still can.
 func checkSchedulable(pod *workload.Pod, applied applications, after placement.Placement) *finding.Finding {
-	fail := func(a application, why string) *finding.Finding {
+	fail := func(c *change, why string) *finding.Finding {
 		return new(pod.Location().Finding(finding.Unschedulable,
-			"after %s no node can match: %s. Exclude this workload, or remove the key first.", a.change.title, why))
+			"after %s no node can match: %s. Exclude this workload, or remove the key first.", c.title, why))
 	}
 	for _, a := range applied {
-		if a.outcome.Clash != "" {
-			return fail(a, a.outcome.Clash)
+		if a.clash != "" {
+			return fail(a.change, a.clash)
 		}
 	}
 	if after.SameLabels(pod.Placement) {
@@ -58,10 +58,10 @@ func checkSchedulable(pod *workload.Pod, applied applications, after placement.P
 		if whyNot(after) == "" || whyNot(pod.Placement) != "" || contradiction(pod.Placement) != "" {
 			continue
 		}
-		cause := applied[0]
-		for _, a := range applied {
+		cause := applied[0].change
+		for a := range applied.effects(pod.Placement, pod.Traits) {
 			if whyNot(a.before) == "" {
-				cause = a
+				cause = a.change
 			}
 		}
 		return fail(cause, whyNot(after))
@@ -75,7 +75,12 @@ func (e *Engine) checkIdempotent(pod *workload.Pod, after placement.Placement) *
 	if again.Equivalent(after) {
 		return nil
 	}
-	changingAgain := slices.DeleteFunc(applied, func(a application) bool { return a.outcome.Equivalent(a.before) })
+	var changingAgain applications
+	for a := range applied.effects(after, pod.Traits) {
+		if !a.outcome.Equivalent(a.before) {
+			changingAgain = append(changingAgain, application{change: a.change})
+		}
+	}
 	return new(pod.Location().Finding(finding.RulesConflict,
 		"%s would change this pod again on a second run, because one change undoes or triggers another. "+
 			"Reorder the rules, or narrow their targets.", changingAgain.titles()))

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
@@ -64,6 +65,11 @@ func cannotDiffer(pod *workload.Pod, f placement.Field, titles string, inherited
 }
 
 func cannotHold(pod *workload.Pod, f placement.Field, titles string, err error) finding.Finding {
+	if errors.Is(err, workload.ErrTooLarge) {
+		return pod.LocateField(f).Finding(finding.InvalidInput,
+			"%s would give the field %v, which podplace could not read again. Change the rule, or exclude this resource.",
+			titles, err)
+	}
 	return pod.LocateField(f).Finding(finding.UnsupportedField,
 		"%s was not written, as %v. Change the rule, or exclude this component.", titles, err)
 }

@@ -30,7 +30,7 @@ func (e *Engine) planRevert(plan Plan) Plan {
 	for _, p := range plan.Pods {
 		if len(p.Steps) > 0 && len(p.Applied) > 0 && !p.After.Equivalent(p.Pod.Placement) {
 			step := &p.Steps[p.Applied[0]]
-			step.Outcome, step.Changes = Changed, []Difference{{p.Pod.Placement, p.After}}
+			step.Outcome, step.Changes = Changed, placement.Changes(p.Pod.Placement, p.After)
 		}
 	}
 	return plan

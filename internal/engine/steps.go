@@ -30,8 +30,8 @@ type Step struct {
 	PresetTargets []target.Comparison
 	// PresetExclude holds the exclusions inside the rule's preset that match the pod.
 	PresetExclude []target.Target
-	// Changes are what the rule does to the pod, without what cannot be written. There is one for each pass that made any.
-	Changes []Difference
+	// Changes are the entries that the rule adds and removes, without what cannot be written.
+	Changes []placement.Line
 	// Unwritten are the fields that the rule would change, but that cannot hold the change.
 	Unwritten []placement.Field
 	// NotSet has the conflict that each skipped key of setIfAbsent would have made.
@@ -41,9 +41,6 @@ type Step struct {
 	// Warnings has the code of each warning about the rule and the pod.
 	Warnings []finding.Code
 }
-
-// A Difference is a placement before and after a change.
-type Difference struct{ Before, After placement.Placement }
 
 // compare returns a step that says only whether the rule applies.
 func (r Rule) compare(s *target.Subject) Step {
@@ -73,42 +70,49 @@ func (e *Engine) steps(pod *workload.Pod, d decision, w write) []Step {
 	if pod.SkipReason() != "" {
 		return e.skippedSteps(pod.Subject(pod.Placement))
 	}
-	steps, differences := make([]Step, len(e.Rules)), make([]Difference, len(e.Rules))
+	steps, appliedRules := make([]Step, len(e.Rules)), d.applied.rules()
 	current, applied := pod.Placement, d.applied
+	// before is the placement that the current rule found.
+	var before placement.Placement
 	for i := range e.changes {
 		c, subject := &e.changes[i], pod.Subject(current)
 		step := &steps[c.rule]
 		if step.Outcome == "" {
-			*step, differences[c.rule].Before = e.Rules[c.rule].compare(&subject), current
+			*step, before = e.Rules[c.rule].compare(&subject), current
 		}
 		if len(applied) > 0 && applied[0].change == c {
-			*step = step.with(pod, applied[0], w)
-			current, applied = applied[0].outcome.Placement, applied[1:]
+			a := effect{c, applied[0].specific, current, c.does.Apply(current, pod.Traits)}
+			*step, current, applied = step.with(pod, a, w), a.outcome.Placement, applied[1:]
 		} else if step.Outcome == Unchanged {
 			targets, exclude := c.presetScope.Compare(&subject)
-			if !slices.Contains(d.applied.rules(), c.rule) {
+			if !slices.Contains(appliedRules, c.rule) {
 				step.PresetTargets = append(step.PresetTargets, targets...)
 			}
 			step.PresetExclude = append(step.PresetExclude, target.Matching(exclude)...)
 		}
-		differences[c.rule].After = current
-	}
-	for i, difference := range differences {
-		if len(steps[i].PresetTargets) > 0 && len(steps[i].PresetExclude) == 0 {
-			steps[i].Outcome = NotTargeted
-		}
-		for _, f := range steps[i].Unwritten {
-			difference.After = difference.After.With(f, difference.Before)
-		}
-		if !difference.After.Equivalent(difference.Before) {
-			steps[i].Outcome, steps[i].Changes = Changed, []Difference{difference}
+		if endsRule := i+1 == len(e.changes) || e.changes[i+1].rule != c.rule; endsRule {
+			*step = step.concluded(before, current)
 		}
 	}
 	return steps
 }
 
+// concluded returns the step of a rule whose changes led from before to after.
+func (s Step) concluded(before, after placement.Placement) Step {
+	if len(s.PresetTargets) > 0 && len(s.PresetExclude) == 0 {
+		s.Outcome = NotTargeted
+	}
+	for _, f := range s.Unwritten {
+		after = after.With(f, before)
+	}
+	if !after.Equivalent(before) {
+		s.Outcome, s.Changes = Changed, placement.Changes(before, after)
+	}
+	return s
+}
+
 // with returns the step with what one of its changes could not do.
-func (s Step) with(pod *workload.Pod, a application, w write) Step {
+func (s Step) with(pod *workload.Pod, a effect, w write) Step {
 	for _, f := range placement.Fields {
 		lost := w.unwritten[f] && !a.outcome.Same(f, a.before) && !a.change.does.Apply(w.after, pod.Traits).Same(f, w.after)
 		if lost || a.outcome.Skipped[f] && !operatorDoesIt(pod, a, f) {
@@ -116,7 +120,11 @@ func (s Step) with(pod *workload.Pod, a application, w write) Step {
 		}
 	}
 	s.NotSet = append(s.NotSet, a.outcome.NotSet...)
-	for _, f := range warnAboutAll(pod, applications{a}, w) {
+	if w.leftWhole {
+		return s
+	}
+	changed := !w.after.Equivalent(pod.Placement)
+	for _, f := range append(warnAbout(pod, a, changed), warnIfStillTolerated(pod, a.change, w)...) {
 		s.Warnings = seq.Unique(append(s.Warnings, f.Code))
 	}
 	return s

@@ -16,18 +16,19 @@ func warnAboutAll(pod *workload.Pod, applied applications, w write) finding.List
 		return nil
 	}
 	var findings finding.List
-	for _, a := range applied {
-		findings = append(findings, warnAbout(pod, a, !w.after.Equivalent(pod.Placement))...)
+	changed := !w.after.Equivalent(pod.Placement)
+	for a := range applied.effects(pod.Placement, pod.Traits) {
+		findings = append(findings, warnAbout(pod, a, changed)...)
 	}
 	for _, a := range applied {
-		findings = append(findings, warnIfStillTolerated(pod, a, w)...)
+		findings = append(findings, warnIfStillTolerated(pod, a.change, w)...)
 	}
 	return findings
 }
 
 // warnAbout says what a rule's author should know about one change to a pod.
 // Warnings about an edit come only if the pod changed, so that a second run is quiet.
-func warnAbout(pod *workload.Pod, a application, changed bool) finding.List {
+func warnAbout(pod *workload.Pod, a effect, changed bool) finding.List {
 	var findings finding.List
 	title := a.change.title
 	if a.outcome.Absorbed && changed {
@@ -69,7 +70,7 @@ func warnAbout(pod *workload.Pod, a application, changed bool) finding.List {
 }
 
 // operatorDoesIt reports whether what the operator adds makes a change to field f needless.
-func operatorDoesIt(pod *workload.Pod, a application, f placement.Field) bool {
+func operatorDoesIt(pod *workload.Pod, a effect, f placement.Field) bool {
 	effective := pod.Effective(a.before)
 	return pod.Instance.Component.Always != nil &&
 		a.change.does.Apply(effective, placement.Traits{PerNode: pod.Traits.PerNode}).Same(f, effective)
@@ -97,7 +98,7 @@ func unsupported(pod *workload.Pod, f placement.Field, title string) finding.Fin
 }
 
 // warnIfNotRemoved reports the requirements that a change would remove, but that the resource does not hold.
-func warnIfNotRemoved(pod *workload.Pod, a application, f placement.Field) finding.List {
+func warnIfNotRemoved(pod *workload.Pod, a effect, f placement.Field) finding.List {
 	var findings finding.List
 	does, isAffinity := a.change.does, f == placement.NodeAffinity
 	// One warning serves for requiredToPreferred, which looks at both fields.
@@ -122,10 +123,10 @@ func warnIfNotRemoved(pod *workload.Pod, a application, f placement.Field) findi
 }
 
 // warnIfStillTolerated reports the taints that the pod still tolerates although a rule removed their toleration.
-func warnIfStillTolerated(pod *workload.Pod, a application, w write) finding.List {
+func warnIfStillTolerated(pod *workload.Pod, c *change, w write) finding.List {
 	f, after := placement.Tolerations, w.after
 	var findings finding.List
-	for _, pattern := range a.change.does.Tolerations.Remove {
+	for _, pattern := range c.does.Tolerations.Remove {
 		// An entry that the pattern picks and that the rules left was added again on purpose.
 		left := after
 		if !pod.Traits.Fixed[f] && !after.Same(f, pod.Fallback) && !w.unwritten[f] {
@@ -143,7 +144,7 @@ func warnIfStillTolerated(pod *workload.Pod, a application, w write) finding.Lis
 			why = "the pod inherits a toleration that matches it from " + from
 		}
 		findings = append(findings, pod.LocateField(f).Finding(finding.StillTolerated,
-			"after %s, %s is still tolerated: %s.", a.change.title, *pattern.Key, why))
+			"after %s, %s is still tolerated: %s.", c.title, *pattern.Key, why))
 	}
 	return findings
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/terminal"
 )
 
@@ -42,15 +43,15 @@ func (p Pod) writeText(out terminal.Wrapper) {
 		heading += ", " + position
 	}
 	out.Wrap("", hanging, heading)
-	lines := diff(p.Before, p.After)
+	lines := placement.Diff(p.Before, p.After)
 	for _, entry := range p.Always.Describe() {
-		lines = append(lines, line{' ', entry + " (added by the operator)"})
+		lines = append(lines, placement.Line{Sign: ' ', Text: entry + " (added by the operator)"})
 	}
 	if len(lines) == 0 && !p.Unknown {
-		lines = []line{{' ', "no placement"}}
+		lines = []placement.Line{{Sign: ' ', Text: "no placement"}}
 	}
 	for _, l := range lines {
-		out.Wrap(indent+string(l.sign)+" ", hanging, l.text)
+		out.Wrap(indent+string(l.Sign)+" ", hanging, l.Text)
 	}
 	for _, note := range p.Notes {
 		out.Wrap(indent, hanging, "note: "+note)

@@ -30,10 +30,7 @@ func why(s engine.Step, fromFlags bool) string {
 	if s.Lost {
 		return "its change does not reach the overlay's build"
 	}
-	var reasons []string
-	for _, change := range s.Changes {
-		reasons = append(reasons, Changes(change.Before, change.After)...)
-	}
+	reasons := Changes(s.Changes)
 	if s.Outcome == engine.Changed && reasons == nil {
 		reasons = []string{"reorders the tolerations, as the first match decides how long a pod stays"}
 	}
@@ -122,36 +119,11 @@ func misses(c target.Comparison, condition target.Condition) bool {
 	})
 }
 
-// Changes says which entries a change of placement removes and adds.
-func Changes(before, after placement.Placement) []string {
+// Changes puts into words the lines that remove and add entries.
+func Changes(lines []placement.Line) []string {
 	var changes []string
-	for _, line := range diff(before, after) {
-		if verb, changed := map[byte]string{'+': "adds ", '-': "removes "}[line.sign]; changed {
-			changes = append(changes, verb+line.text)
-		}
+	for _, line := range lines {
+		changes = append(changes, map[byte]string{'+': "adds ", '-': "removes "}[line.Sign]+line.Text)
 	}
 	return changes
-}
-
-// A line is one entry of a placement, with a sign as in a diff.
-type line struct {
-	sign byte
-	text string
-}
-
-// diff returns the entries of before, and then those that only after has.
-func diff(before, after placement.Placement) []line {
-	var lines []line
-	added := after.Describe()
-	for _, entry := range before.Describe() {
-		if i := slices.Index(added, entry); i >= 0 {
-			lines, added = append(lines, line{' ', entry}), slices.Delete(added, i, i+1)
-		} else {
-			lines = append(lines, line{'-', entry})
-		}
-	}
-	for _, entry := range added {
-		lines = append(lines, line{'+', entry})
-	}
-	return lines
 }

@@ -123,6 +123,15 @@ func (s *Stream) Edits() []Edit {
 	return edits
 }
 
+// EditedSize returns the length of the stream's text with its edits.
+func (s *Stream) EditedSize() int {
+	size := 0
+	for _, chunk := range s.Chunks() {
+		size += len(chunk)
+	}
+	return size
+}
+
 // Bytes returns the stream's text with its edits.
 func (s *Stream) Bytes() []byte {
 	return bytes.Join(s.Chunks(), nil)

@@ -8,6 +8,7 @@ import (
 	"podplace.dev/podplace/internal/explain"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/seq"
 )
 
@@ -19,7 +20,7 @@ func Changed(_ *engine.Engine, plan engine.Plan) ([]finding.Finding, finding.Lis
 	var changed []finding.Finding
 	for _, p := range plan.Pods {
 		if !p.After.Equivalent(p.Pod.Placement) {
-			changes := strings.Join(explain.Changes(p.Pod.Placement, p.After), "; ")
+			changes := strings.Join(explain.Changes(placement.Changes(p.Pod.Placement, p.After)), "; ")
 			changed = append(changed, newChange(p.Pod.Location(), cmp.Or(changes, "reorders the tolerations")))
 		}
 	}

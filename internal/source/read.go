@@ -118,6 +118,18 @@ func (r Reader) read(path string, code finding.Code, raw io.Writer) (*manifest.S
 	return manifest.Split(name, text), nil
 }
 
+// CheckEditedSizes returns an error for each file that its edits make too large to read again.
+func (r Reader) CheckEditedSizes(files []*File) finding.List {
+	var findings finding.List
+	for _, f := range files {
+		if f.Stream.Changed() && int64(f.Stream.EditedSize()) > int64(r.MaxMiB)<<20 {
+			findings = append(findings, finding.New(finding.InvalidInput,
+				"the edits would make the input larger than %d MiB; split it, or raise --max-input", r.MaxMiB).At(f.Name, 0))
+		}
+	}
+	return findings
+}
+
 func unreadable(code finding.Code, path string, err error) finding.List {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +15,9 @@ import (
 
 // maxFieldSize bounds the work on one field, whose entries are compared with each other.
 const maxFieldSize = 10_000
+
+// ErrTooLarge is the error of SetField for a value that a later run could not read.
+var ErrTooLarge = fmt.Errorf("more than %d entries", maxFieldSize)
 
 // Field is the state of one of a pod's own placement fields.
 type Field struct {
@@ -97,8 +101,8 @@ func (p *Pod) readNode(node *yaml.Node, path tree.Path, f placement.Field) readi
 }
 
 func (p *Pod) decode(n *yaml.Node, path tree.Path, f placement.Field) (value placement.Placement, _ *tree.Problem) {
-	if tree.Size(n) > maxFieldSize {
-		return value, &tree.Problem{Path: path, Message: fmt.Sprintf("the field has more than %d entries", maxFieldSize)}
+	if err := checkSize(n); err != nil {
+		return value, &tree.Problem{Path: path, Message: "the field has " + err.Error()}
 	}
 	decoded, problems := f.Decode(n, path)
 	// Charts often default a list to {}, or a map to [].
@@ -110,18 +114,26 @@ func (p *Pod) decode(n *yaml.Node, path tree.Path, f placement.Field) (value pla
 }
 
 // SetField returns the edit that makes field f hold that of own. Only the entries that differ
-// change, so that the others keep their text. It fails if the field is text that cannot hold them.
+// change, so that the others keep their text. It fails if they are too many, or the field is text that cannot hold them.
 func (p *Pod) SetField(f placement.Field, own placement.Placement, renames placement.Renames) (tree.Edit, error) {
 	edit := tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node}
 	update := func(old *yaml.Node) *yaml.Node { return f.Update(old, p.Declared, own, renames) }
 	format := catalog.TextFormat(p.Instance.Component, f)
 	if format == nil {
 		edit.New = update(edit.Old)
-		return edit, nil
+		return edit, checkSize(edit.New)
 	}
 	text, err := updateText(*format, tree.Text(edit.Old), own, update)
 	edit.New = tree.String(text)
-	return edit, err
+	inner, _ := fromText(*format, text)
+	return edit, cmp.Or(err, checkSize(inner))
+}
+
+func checkSize(field *yaml.Node) error {
+	if tree.Size(field) > maxFieldSize {
+		return ErrTooLarge
+	}
+	return nil
 }
 
 // DeleteField returns the edit that takes field f away. If that is because own lacks
