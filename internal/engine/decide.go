@@ -130,15 +130,15 @@ func (e *Engine) decide(pod *workload.Pod) decision {
 		d.findings = append(d.findings, *refusal)
 		return d
 	}
-	d.after, d.write = keepOrder(pod.Placement, after), true
+	d.after, d.write = keepOrder(pod, after), true
 	return d
 }
 
-// keepOrder returns after, but before's own fields where the two differ only in an order that has no effect.
-func keepOrder(before, after placement.Placement) placement.Placement {
-	for _, f := range placement.Fields {
-		if after.Same(f, before) {
-			after = after.With(f, before)
+// keepOrder returns after, but the pod's own fields where the two differ only in an order that has no effect.
+func keepOrder(pod *workload.Pod, after placement.Placement) placement.Placement {
+	for _, f := range pod.Read {
+		if after.Same(f, pod.Placement) {
+			after = after.With(f, pod.Placement)
 		}
 	}
 	return after

@@ -16,7 +16,7 @@ func (e *Engine) check(pod *workload.Pod, applied applications, after placement.
 	if f := checkSchedulable(pod, applied, after); f != nil || after.Equivalent(pod.Placement) {
 		return f
 	}
-	return e.checkIdempotent(pod, keepOrder(pod.Placement, after))
+	return e.checkIdempotent(pod, keepOrder(pod, after))
 }
 
 // checkReadable checks the fields that the rules edit, or pick the pod by.

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -47,7 +48,13 @@ func (d *Document) Text() []byte { return d.text }
 func (d *Document) Size() int { return len(d.text) }
 
 // Mentions reports whether the document's text contains word.
-func (d *Document) Mentions(word string) bool { return bytes.Contains(d.text, []byte(word)) }
+func (d *Document) Mentions(word string) bool {
+	// A search is quickest from a byte that is rare, and a slash is rarer than a letter.
+	if slash := strings.IndexByte(word, '/'); slash > 0 && !d.Mentions(word[slash:]) {
+		return false
+	}
+	return bytes.Contains(d.text, []byte(word))
+}
 
 // HasKey reports whether key stands before a colon anywhere in the document's text.
 func (d *Document) HasKey(key string) bool {

@@ -14,23 +14,28 @@ var ErrTooLarge = errors.New("the input is too large")
 
 // Read returns up to limit bytes of r as UTF-8. Like kubectl, it detects the encoding from a byte-order mark.
 func Read(r io.Reader, limit int64) ([]byte, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, limit+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case int64(len(raw)) > limit:
-		return nil, ErrTooLarge
-	case hasByteOrderMark(raw):
-		text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-		return text, err
-	case cap(raw) > len(raw)+len(raw)/4:
-		// A folder of small files would keep more spare room than text.
-		return bytes.Clone(raw), nil
+	// io.ReadAll would clear memory before filling it, and need twice the limit to find that it is exceeded.
+	var pieces [][]byte
+	limited := &io.LimitedReader{R: r, N: limit + 1}
+	for size := 1 << 10; ; size = min(4*size, 256<<10) {
+		piece := make([]byte, size)
+		n, err := io.ReadFull(limited, piece)
+		switch pieces = append(pieces, piece[:n]); {
+		case limited.N == 0:
+			return nil, ErrTooLarge
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+			return toUTF8(bytes.Join(pieces, nil))
+		case err != nil:
+			return nil, err
+		}
 	}
-	return raw, nil
 }
 
-func hasByteOrderMark(text []byte) bool {
-	return bytes.HasPrefix(text, byteOrderMark) ||
-		bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff"))
+func toUTF8(text []byte) ([]byte, error) {
+	// A byte-order mark starts with 0xef or more.
+	if len(text) == 0 || text[0] < 0xef {
+		return text, nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return text, err
 }

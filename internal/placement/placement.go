@@ -163,5 +163,9 @@ func withLabel(labels map[string]string, key, value string) map[string]string {
 }
 
 func sortedKeys(labels map[string]string) []string {
+	// Most are empty, and even then the iterator would allocate.
+	if len(labels) == 0 {
+		return nil
+	}
 	return slices.Sorted(maps.Keys(labels))
 }
