@@ -36,7 +36,7 @@ func FuzzTaintText(f *testing.F) {
 		if n, err := fromText(format, text); err != nil || len(tree.Items(n)) != len(read) {
 			t.Fatalf("%q has %d entries, but its tree has %d: %v", text, len(read), len(tree.Items(n)), err)
 		}
-		want := append(read, corev1.Toleration{Key: "k", Operator: corev1.TolerationOpEqual, Value: "v"})
+		want := append(slices.Clip(read), corev1.Toleration{Key: "k", Operator: corev1.TolerationOpEqual, Value: "v"})
 		written, err := updateText(format, text, placement.Placement{Tolerations: want}, nil)
 		if got := readTaintText(format, written); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q became %q, which holds %v and not %v: %v", text, written, got, want, err)
