@@ -118,7 +118,7 @@ func IsKubernetesGroup(group string) bool {
 func (c *Catalog) All() []*Entry {
 	all := slices.Clone(c.own)
 	for _, name := range slices.Sorted(maps.Keys(files())) {
-		all = append(all, files()[name]()...)
+		all = append(all, decodeAll(files()[name]())...)
 	}
 	return all
 }

@@ -6,8 +6,11 @@ import (
 	"strings"
 	"sync"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/shorthand"
+	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/validate"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
@@ -22,27 +25,53 @@ var lookupTable string
 
 const builtinFile = "builtin.yaml"
 
-// files returns, by name, a function that decodes each file once. Decoding them all would take longer than most runs.
-var files = sync.OnceValue(func() map[string]func() []*Entry {
+// A storedEntry is an embedded one, which is decoded when it is first needed.
+type storedEntry struct {
+	groupKind groupKind
+	name      string
+	entry     func() *Entry
+}
+
+// files returns, by name, a function that parses each file once. Decoding them all would take longer than most runs.
+var files = sync.OnceValue(func() map[string]func() []storedEntry {
 	list, _ := kindFiles.ReadDir("kinds")
-	loaders := map[string]func() []*Entry{}
+	loaders := map[string]func() []storedEntry{}
 	for _, file := range list {
-		loaders[file.Name()] = sync.OnceValue(func() []*Entry {
+		loaders[file.Name()] = sync.OnceValue(func() []storedEntry {
 			text, _ := kindFiles.ReadFile("kinds/" + file.Name())
-			return mustLoad(file.Name(), text)
+			return mustParse(file.Name(), text)
 		})
 	}
 	return loaders
 })
 
-// mustLoad decodes a list of entries. It panics on a bad one, which the tests rule out.
-func mustLoad(name string, text []byte) []*Entry {
+// mustParse reads a list of entries. It panics on a bad one, which the tests rule out.
+func mustParse(name string, text []byte) []storedEntry {
 	root, err := manifest.Parse(text)
-	var kinds []v1alpha1.Kind
-	check := validate.Checker{Problems: shorthand.Strict.Decode(root, nil, &kinds)}
-	entries := compile(&check, nil, kinds, func(v1alpha1.Kind) bool { return name == builtinFile })
-	if err != nil || len(check.Problems) > 0 {
-		panic(fmt.Sprintf("catalog %s: %v %v", name, err, check.Problems))
+	if err != nil || !tree.Is(root, yaml.SequenceNode) {
+		panic(fmt.Sprintf("catalog %s is no list: %v", name, err))
+	}
+	stored := make([]storedEntry, len(root.Content))
+	for i, item := range root.Content {
+		key := groupKind{tree.TextAt(item, "group"), tree.TextAt(item, "kind")}
+		stored[i] = storedEntry{key, tree.TextAt(item, "name"), sync.OnceValue(func() *Entry {
+			var kind v1alpha1.Kind
+			at := tree.Path{}.Item(i)
+			check := validate.Checker{Problems: shorthand.Strict.Decode(item, at, &kind)}
+			entry := compiler{&check, name == builtinFile}.entry(at, kind)
+			if len(check.Problems) > 0 {
+				panic(fmt.Sprintf("catalog %s: %v", name, check.Problems))
+			}
+			return entry
+		})}
+	}
+	return stored
+}
+
+func decodeAll(stored []storedEntry) []*Entry {
+	entries := make([]*Entry, len(stored))
+	for i, s := range stored {
+		entries[i] = s.entry()
 	}
 	return entries
 }
@@ -82,9 +111,9 @@ func embedded(group, kind, name string) []*Entry {
 		if l.name != "" && l.name != name {
 			continue
 		}
-		for _, e := range files()[l.file]() {
-			if e.Group == group && e.Kind.Kind == kind && e.Name == l.name {
-				found = append(found, e)
+		for _, s := range files()[l.file]() {
+			if s.groupKind == l.groupKind && s.name == l.name {
+				found = append(found, s.entry())
 			}
 		}
 	}

@@ -23,7 +23,7 @@ import (
 func TestGeneratedLookupTable(t *testing.T) {
 	var lines []string
 	for name, entries := range files() {
-		for _, e := range entries() {
+		for _, e := range decodeAll(entries()) {
 			lines = append(lines, strings.Join([]string{e.Group, e.Kind.Kind, e.Name, name}, "\t")+"\n")
 		}
 	}

@@ -39,7 +39,7 @@ func Indexed(group, kind string) []*Entry {
 	if entries, ok := decoded.Load(groupKind{group, kind}); ok {
 		return entries.([]*Entry)
 	}
-	entries := mustLoad(kind, []byte(text))
+	entries := decodeAll(mustParse(kind, []byte(text)))
 	for _, e := range entries {
 		// Some sources have lost the case of the kind.
 		if e.Kind.Kind == strings.ToLower(kind) {

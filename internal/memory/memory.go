@@ -21,7 +21,7 @@ func Tune() {
 
 // followLiveHeap sets the next collection's limit, and runs again after that collection.
 func followLiveHeap(int) {
-	const room = 32 << 20
+	const room = 34 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetMemoryLimit(int64(live[0].Value.Uint64())*5/4 + room)

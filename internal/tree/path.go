@@ -97,6 +97,11 @@ func plainKey(key string) bool {
 // String formats p as ParsePath reads it, with the index of each list item.
 func (p Path) String() string {
 	var b strings.Builder
+	size := 0
+	for _, step := range p {
+		size += len(step.Key) + len("[]")
+	}
+	b.Grow(size)
 	for i, step := range p {
 		switch {
 		case step.InList && step.Each:
