@@ -49,7 +49,8 @@ func (b bench) render() {
 	growthRow("5 releases, with `patch --render`", m[0], m[1], fmt.Sprintf("%d MiB", m[1].peak/mebibyte))
 	added := 100 * (m[1].time.Seconds()/m[2].time.Seconds() - 1)
 	goal(added < 20, "patch --render adds under 20%% to Helm")
-	fmt.Printf("\nHelm alone takes %s for the %d releases, so podplace adds %.0f%%.\n", milliseconds(m[2].time), count, added)
+	fmt.Printf("\nHelm alone takes %s for the %d releases, so podplace adds %.0f%%.\n",
+		milliseconds(m[2].time), count, added)
 }
 
 // releases saves HelmReleases of the chart in the repository at url, and returns the path.

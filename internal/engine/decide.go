@@ -29,7 +29,8 @@ type effect struct {
 	outcome  placement.Outcome
 }
 
-// effects makes the same changes again, starting from p. To keep each placement would take memory quadratic in the rules.
+// effects makes the same changes again, starting from p.
+// To keep each placement would take memory quadratic in the rules.
 func (list applications) effects(p placement.Placement, traits placement.Traits) iter.Seq[effect] {
 	return func(yield func(effect) bool) {
 		for _, a := range list {

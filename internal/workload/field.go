@@ -114,7 +114,8 @@ func (p *Pod) decode(n *yaml.Node, path tree.Path, f placement.Field) (value pla
 }
 
 // SetField returns the edit that makes field f hold that of own. Only the entries that differ
-// change, so that the others keep their text. It fails if they are too many, or the field is text that cannot hold them.
+// change, so that the others keep their text.
+// It fails if they are too many, or the field is text that cannot hold them.
 func (p *Pod) SetField(f placement.Field, own placement.Placement, renames placement.Renames) (tree.Edit, error) {
 	edit := tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node}
 	update := func(old *yaml.Node) *yaml.Node { return f.Update(old, p.Declared, own, renames) }
