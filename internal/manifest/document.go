@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"bytes"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -46,64 +45,6 @@ func (d *Document) Text() []byte { return d.text }
 
 // Size returns the length of the document's text.
 func (d *Document) Size() int { return len(d.text) }
-
-// Mentions reports whether the document's text contains word.
-func (d *Document) Mentions(word string) bool {
-	// A search is quickest from a byte that is rare, and a slash is rarer than a letter.
-	if slash := strings.IndexByte(word, '/'); slash > 0 && !d.Mentions(word[slash:]) {
-		return false
-	}
-	return bytes.Contains(d.text, []byte(word))
-}
-
-// HasKey reports whether key stands before a colon anywhere in the document's text.
-func (d *Document) HasKey(key string) bool {
-	return d.Mentions(key+":") || d.WordsAfter(key) != nil
-}
-
-// WordsAfter returns each word that may be the value of key, anywhere in the document's text.
-func (d *Document) WordsAfter(key string) []string {
-	var words []string
-	for text := d.text; ; {
-		_, rest, found := bytes.Cut(text, []byte(key))
-		if !found {
-			return words
-		}
-		text = rest
-		if value, ok := bytes.CutPrefix(bytes.TrimLeft(text, `"' `), []byte(":")); ok {
-			value = bytes.TrimLeft(value, "\"' \t\r\n")
-			if end := bytes.IndexAny(value, "\"' \t\r\n,}"); end >= 0 {
-				value = value[:end]
-			}
-			words = append(words, string(value))
-		}
-	}
-}
-
-// IsKind reports whether the document has exactly one top-level kind key, with the
-// given value. It does not parse the text, so it may miss unusual formatting.
-func (d *Document) IsKind(kind string) bool {
-	if !d.Mentions(kind) {
-		return false
-	}
-	if isJSON(d.text[skipSpace(d.text, 0):]) {
-		at := jsonField(d.text, "kind")
-		return at >= 0 && bytes.HasPrefix(d.text[at:], []byte(`"`+kind+`"`))
-	}
-	indent := 0
-	if d.blockItem {
-		indent = skipSpace(d.text, skipSpace(d.text, 0)+1)
-	}
-	key := []byte("\n" + pad(indent) + "kind:")
-	value, others := d.text[indent:], bytes.Count(d.text, key)
-	if rest, first := bytes.CutPrefix(value, []byte("kind:")); first {
-		value = rest
-	} else {
-		_, value, _ = bytes.Cut(d.text, key)
-		others--
-	}
-	return others == 0 && isMarker(bytes.TrimLeft(value, " "), kind)
-}
 
 // Edit parses the document and passes its tree to edit, which returns the new
 // tree, or the same one. The difference is spliced into the text.

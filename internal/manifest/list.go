@@ -22,6 +22,10 @@ func (d *Document) splitItems() {
 	if len(d.text) < largeList {
 		return
 	}
+	// Most large documents are CRDs.
+	if kind := d.kindText(); !isBlank(kind) && !bytes.Contains(kind, []byte("List")) {
+		return
+	}
 	spans, blockItem := blockItems(d.text), true
 	if spans == nil {
 		spans, blockItem = jsonItems(d.text), false

@@ -191,9 +191,7 @@ func checkEdits(text string, seed uint64) error {
 	if json.Valid([]byte(text)) && !json.Valid([]byte(added)) {
 		return errors.New("JSON became:\n" + added)
 	}
-	// A block scalar that ended the text with no line end needs another header once something follows it.
-	newHeader := !strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\r") && stripping(added) > stripping(text)
-	if !strings.Contains(text, "*") && !strings.Contains(text, "<<") && !strings.Contains(text, marker) && !newHeader {
+	if keepsBytes(text, added) {
 		if !isSubsequence(text, added) {
 			return errors.New("an addition changed old bytes:\n" + added)
 		}
@@ -224,9 +222,15 @@ func checkEdits(text string, seed uint64) error {
 	return err
 }
 
-// stripping counts the block scalars' headers that drop the final line end.
-func stripping(text string) int {
-	return len(strippingHeader.FindAllString(text, -1))
+// keepsBytes reports whether additions to text, which gave added, had no cause to touch its bytes.
+func keepsBytes(text, added string) bool {
+	// A block scalar that ended the text with no line end needs another header once something follows it.
+	headers := func(text string) int { return len(strippingHeader.FindAllString(text, -1)) }
+	newHeader := text == strings.TrimRight(text, "\r\n") && headers(added) > headers(text)
+	// A new line that ends in \r would make one line end with an old \n.
+	mixedEnds := lineEnd([]byte(text), "") == "\r" && strings.Contains(text, "\n")
+	return !newHeader && !mixedEnds &&
+		!strings.Contains(text, "*") && !strings.Contains(text, "<<") && !strings.Contains(text, marker)
 }
 
 var strippingHeader = regexp.MustCompile(`[|>]\d?-`)
