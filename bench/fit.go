@@ -11,7 +11,7 @@ import (
 // fit times 5,000 pods against 5,000 nodes, and then against more and more pools.
 func (b bench) fit() {
 	const count = 5000
-	fmt.Println("\n| 5,000 pods, 5,000 nodes in 20 pools | Output | Time | Peak memory | Goal |\n|---|---|---|---|---|")
+	fmt.Println("\n| 5,000 pods, 5,000 nodes in 20 pools | Output | Time | Peak memory |\n|---|---|---|---|")
 	small := func(i int) int { return 256 << 10 * (1 + i%16) }
 	for _, c := range []struct {
 		name        string
@@ -25,8 +25,8 @@ func (b bench) fit() {
 		for _, format := range [][2]string{{"table", "Deployment "}, {"json", `"verdict":"fits"`}} {
 			m := b.compare(command{pods, []string{b.podplace, "fit", "--nodes", nodes, "-o", format[0]}})[0]
 			checkOutput("fit", m, format[1], count)
-			fmt.Printf("| %s | %s | %s | %d MiB | 2 s and 500 MiB, %s |\n", c.name, format[0],
-				milliseconds(m.time), m.peak/mebibyte, verdict(m.time < 2*time.Second && m.peak < 500*mebibyte))
+			goal(m.time < 2*time.Second && m.peak < 500*mebibyte, "fit, %s, as %s, within 2 s and 500 MiB", c.name, format[0])
+			fmt.Printf("| %s | %s | %s | %d MiB |\n", c.name, format[0], milliseconds(m.time), m.peak/mebibyte)
 		}
 	}
 	b.poolGrowth(stream(requestingPods(1000, small)))
@@ -41,9 +41,9 @@ func (b bench) poolGrowth(pods []byte) {
 	checkOutput("fit", m[0], `"karpenter-199"`, 500)
 	checkOutput("fit", m[1], `"karpenter-1999"`, 500)
 	growth := m[1].time.Seconds() / m[0].time.Seconds()
-	fmt.Printf("\n1,000 pods against 200 Karpenter NodePools: %s; against 2,000: %s.\n",
-		milliseconds(m[0].time), milliseconds(m[1].time))
-	fmt.Printf("That is %.1f×; the goal is 12×, %s.\n", growth, verdict(growth <= 12))
+	goal(growth <= 12, "ten times the pools within 12× the time")
+	fmt.Printf("\n1,000 pods take %s against 200 Karpenter NodePools, and %s against 2,000. That is %.1f×.\n",
+		milliseconds(m[0].time), milliseconds(m[1].time), growth)
 }
 
 // nodeMemory returns that of node i in KiB. Each node has less than the one before.

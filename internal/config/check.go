@@ -97,7 +97,7 @@ func checkResource(c *validate.Checker, at tree.Path, name corev1.ResourceName) 
 }
 
 // maxRules bounds the time for one pod, in which each rule's entries are compared with those of the others.
-const maxRules = 1000
+const maxRules = 5000
 
 func checkRuleCount(c *validate.Checker, rules []v1alpha1.Rule) {
 	if len(rules) > maxRules {

@@ -58,7 +58,14 @@ func (list applications) titles() string {
 	for i, a := range list {
 		titles[i] = a.change.title
 	}
-	return strings.Join(slices.Compact(titles), " and ")
+	return joinTitles(slices.Compact(titles))
+}
+
+func joinTitles(titles []string) string {
+	if len(titles) > 3 {
+		return finding.FirstFew(titles)
+	}
+	return strings.Join(titles, " and ")
 }
 
 // remove reports whether any of the changes takes entries out of field f.

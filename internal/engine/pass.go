@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -103,5 +102,5 @@ func (e *Engine) neverSettles(pods []PodPlan) finding.Finding {
 	}
 	return p.Pod.Location().Finding(finding.RulesConflict,
 		"%s would change this resource on every run, as its components share a field. Give them the same placement.",
-		strings.Join(titles, " and "))
+		joinTitles(titles))
 }
