@@ -17,7 +17,7 @@ RUN mkdir /out/etc && echo 'nobody:x:65534:65534:nobody:/:/sbin/nologin' > /out/
 FROM scratch
 ARG VERSION=dev
 LABEL org.opencontainers.image.title="podplace" \
-      org.opencontainers.image.description="Rewrites the tolerations, node selectors and node affinity in Kubernetes manifests" \
+      org.opencontainers.image.description="Rewrites the tolerations, node selectors, affinity and spread in Kubernetes manifests" \
       org.opencontainers.image.version="${VERSION}"
 COPY --from=build /out/ /
 # nobody, by number, so that Kubernetes can verify runAsNonRoot.

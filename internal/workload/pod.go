@@ -49,6 +49,7 @@ func (r *Resource) Pods(body *yaml.Node, isEdited func(*Pod) bool) []Pod {
 	pods := make([]Pod, 0, len(instances))
 	// owners finds the pod whose field another inherits.
 	owners := map[string]*Pod{}
+	anyInherits := slices.ContainsFunc(instances, func(in catalog.Instance) bool { return in.Inherits != nil })
 	for _, in := range instances {
 		p, exists := Pod{Resource: r, Instance: in, Read: r.index.fields, body: body, alone: len(instances) == 1}, true
 		if in.Parent != nil && !r.isParent {
@@ -60,7 +61,7 @@ func (r *Resource) Pods(body *yaml.Node, isEdited func(*Pod) bool) []Pod {
 		p.read(body, owners)
 		pods = append(pods, p)
 		for _, path := range in.Fields {
-			if len(instances) > 1 && path != nil && owners[path.String()] == nil {
+			if anyInherits && path != nil && owners[path.String()] == nil {
 				owners[path.String()] = &pods[len(pods)-1]
 			}
 		}
