@@ -1,5 +1,5 @@
 // Package transformer is podplace as a library: a kio.Filter that rewrites the
-// tolerations, node selectors and node affinity of the resources that pass through it.
+// tolerations, node selectors, affinity, spread and priority class of the resources that pass through it.
 // The config's types are in package v1alpha1.
 package transformer
 

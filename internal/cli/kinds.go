@@ -135,24 +135,12 @@ func (p *program) deriveKinds(path string, only []string) error {
 	if err != nil {
 		return err
 	}
-	var crds []*catalog.CRD
-	for _, d := range file.Parts() {
-		root, err := d.Parse()
-		if err != nil {
-			return finding.List{d.Finding(finding.InvalidInput, err)}
-		}
-		crds = append(crds, catalog.ReadCRDs(root)...)
-	}
-	var kinds []v1alpha1.Kind
-	for _, crd := range crds {
-		kinds = append(kinds, crd.Kinds()...)
+	kinds, err := catalog.Derive(file)
+	if err != nil {
+		return err
 	}
 	kinds = slices.DeleteFunc(kinds, func(k v1alpha1.Kind) bool { return len(only) > 0 && !isNamed(k, only[0]) })
-	switch {
-	case len(crds) == 0:
-		return finding.List{finding.Location{File: file.Name}.Finding(finding.InvalidInput,
-			"the file holds no CRD; save one with kubectl get crd NAME -o yaml")}
-	case len(kinds) == 0:
+	if len(kinds) == 0 {
 		p.printf("No schema in the file has tolerations. If the kind places pods, write its entry by hand.")
 		kinds = []v1alpha1.Kind{}
 	}

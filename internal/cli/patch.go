@@ -49,6 +49,8 @@ helm template, which may use the network.`,
 	flags.StringSliceVar(&f.job.Helm.APIVersions, "api-versions", nil, "render for a cluster that has `API`")
 	flags.DurationVar(&f.job.Helm.Timeout, "timeout", 2*time.Minute, "give Helm this long for each release")
 	rules := addRuleFlags(cmd)
+	// They are taken only to say why they do not apply.
+	cmd.Flag("record").Hidden, cmd.Flag("revert").Hidden = true, true
 	cmd.RunE = p.withResults(rules, func(paths []string) error {
 		if err := f.check(paths); err != nil {
 			return err
@@ -108,6 +110,7 @@ func (p *program) patch(f patchFlags, flags *ruleFlags, paths []string) (err err
 	if progress.Clear(); err != nil {
 		return err
 	}
+	result.Findings = append(result.Findings, job.Reader.CheckEditedSizes(job.Into.Files)...)
 	if err := p.report(flags, result); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ var Settings = []Setting{
 	{Name: "require", Usage: "require nodes that match `SELECTOR`", whole: true, apply: (*builder).require},
 	{Name: "prefer", Usage: "prefer nodes that match `SELECTOR`", whole: true, apply: (*builder).prefer},
 	{
-		Name: "required-to-preferred", Usage: "prefer the node label `KEY` instead of requiring it",
+		Name: "required-to-preferred", Usage: "prefer the node label `KEY` instead of requiring it; for anti-affinity, see the preset single-node",
 		apply: (*builder).relax,
 	},
 	{Name: "spread", Usage: "prefer to spread replicas over the node label `KEY`", apply: func(b *builder, key string) error {

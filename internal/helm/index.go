@@ -9,16 +9,17 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 )
 
 const sourceGroup = "source.toolkit.fluxcd.io"
 
-// groups has the kinds that a release can refer to, each with how its apiVersion starts.
+// groups has the kinds that a release can refer to, each with its group.
 var groups = map[string]string{
 	"HelmRepository": sourceGroup, "OCIRepository": sourceGroup, "HelmChart": sourceGroup,
-	"ConfigMap": "v1", "Secret": "v1",
+	"ConfigMap": "", "Secret": "",
 }
 
 type reference struct{ kind, name string }
@@ -65,7 +66,8 @@ func mayBeReferredTo(content source.Content) bool {
 
 func (x index) add(n *yaml.Node, file string) {
 	ref := reference{tree.TextAt(n, "kind"), tree.TextAt(n, "metadata", "name")}
-	if group, _, _ := strings.Cut(tree.TextAt(n, "apiVersion"), "/"); group != "" && group == groups[ref.kind] {
+	wanted, isKnown := groups[ref.kind]
+	if group, _ := manifest.SplitAPIVersion(tree.TextAt(n, "apiVersion")); isKnown && group == wanted {
 		x[ref] = append(x[ref], object{n, file})
 	} else if strings.HasSuffix(ref.kind, "List") {
 		for _, item := range tree.Items(tree.Get(n, "items")) {

@@ -124,7 +124,7 @@ func entryMatcher(pairs []*yaml.Node, taken []bool) func(key *yaml.Node) int {
 
 // mergeStep returns the wanted value of old's merge key, the entries that it
 // will supply, and those that it supplied before. The value is nil if there is
-// no merge key, or if it must be removed because it would supply a key that is not wanted.
+// no merge key, or if it must be removed because it would supply a key that is not wanted, or is no mapping any more.
 func (s *splicer) mergeStep(old, want *yaml.Node) (value *yaml.Node, inherited, before map[string]*yaml.Node) {
 	at := slices.IndexFunc(old.Content, tree.IsMerge)
 	if at < 0 || at%2 == 1 {
@@ -147,6 +147,9 @@ func (s *splicer) mergeStep(old, want *yaml.Node) (value *yaml.Node, inherited, 
 			value.Content = append(value.Content, current(item))
 		}
 	}
+	if !tree.Equal(value, was) && !isMergeable(value) {
+		return nil, nil, nil
+	}
 	inherited, wanted := tree.Index(tree.Map(key, value)), tree.Index(want)
 	for name := range inherited {
 		if wanted[name] == nil {
@@ -154,6 +157,12 @@ func (s *splicer) mergeStep(old, want *yaml.Node) (value *yaml.Node, inherited, 
 		}
 	}
 	return value, inherited, tree.Index(tree.Map(key, was))
+}
+
+// isMergeable reports whether n is a mapping, or a list of them.
+func isMergeable(n *yaml.Node) bool {
+	isOther := func(item *yaml.Node) bool { return !tree.Is(item, yaml.MappingNode) }
+	return !isOther(n) || len(tree.Items(n)) > 0 && !slices.ContainsFunc(tree.Items(n), isOther)
 }
 
 // keepLast returns 1 if new entries should go before the mapping's last one, and otherwise 0.

@@ -10,6 +10,10 @@ import (
 	"bytes"
 	"io"
 	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
 )
 
 // Stream is the text of one file or pipe.
@@ -135,6 +139,17 @@ func (s *Stream) EditedSize() int {
 // Bytes returns the stream's text with its edits.
 func (s *Stream) Bytes() []byte {
 	return bytes.Join(s.Chunks(), nil)
+}
+
+// Roots returns the tree of each document that parses, and is not empty.
+func (s *Stream) Roots() []*yaml.Node {
+	var roots []*yaml.Node
+	for _, d := range s.Documents {
+		if root, err := d.Parse(); err == nil && !tree.IsNull(root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }
 
 // Write writes chunks in order.

@@ -96,7 +96,7 @@ func IsTemplate(n *yaml.Node) bool {
 		return false
 	}
 	apiVersion := tree.Text(tree.Get(n, "apiVersion"))
-	if group, _, grouped := strings.Cut(apiVersion, "/"); grouped {
+	if group, _ := SplitAPIVersion(apiVersion); group != "" {
 		return group == "template.openshift.io"
 	}
 	return apiVersion != "" || tree.Get(n, "metadata") != nil

@@ -35,7 +35,7 @@ func extentOf(text []byte) extent {
 // CheckSize returns an error for manifests that are too large to build. It parses none of them.
 func CheckSize(manifests []byte) error {
 	if excess := extentOf(manifests).excess(); excess != "" {
-		return fmt.Errorf("the manifests have %s", excess)
+		return fmt.Errorf("the manifests have %s, which is more than one build may read; pass patch only those with pods", excess)
 	}
 	return nil
 }

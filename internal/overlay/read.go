@@ -15,7 +15,6 @@ import (
 
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
-	"podplace.dev/podplace/internal/tree"
 )
 
 // remote matches each entry that kustomize would download or clone, even if a folder has that name.
@@ -94,7 +93,8 @@ func (l entryReader) entries(k types.Kustomization) {
 	}
 	// One obstacle is enough, and all that include this kustomization inherit it.
 	if excess := o.extent.excess(); excess != "" && len(o.Obstacles) == 0 {
-		l.blocked("builds from %s", excess)
+		// One that only lists files builds what they hold.
+		o.Obstacles = []Obstacle{{File: l.file, What: "builds from " + excess, HidesPods: o.Transforms}}
 	}
 }
 
@@ -220,12 +220,4 @@ func (l entryReader) replacement(r types.ReplacementField) {
 }
 
 // documents returns the trees of those in text that parse.
-func documents(text []byte) []*yaml.Node {
-	var roots []*yaml.Node
-	for _, d := range manifest.Split("", text).Documents {
-		if root, err := d.Parse(); err == nil && !tree.IsNull(root) {
-			roots = append(roots, root)
-		}
-	}
-	return roots
-}
+func documents(text []byte) []*yaml.Node { return manifest.Split("", text).Roots() }

@@ -1,6 +1,9 @@
 package pipeline
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 // deployment returns one called web. spec and pod are further entries, each followed by a comma.
 func deployment(spec, pod string) string {
@@ -70,6 +73,15 @@ func TestPodAffinityAndPriority(t *testing.T) {
 		{name: "remove", spec: "rules: [{priorityClassName: {remove: true}}]", resources: list(deployment("", saved)), lacks: list("priority")},
 		{name: "removePreferred leaves what is required", spec: "rules: [{nodeAffinity: {removePreferred: [a]}}]",
 			resources: list(manifestFor(t, "Deployment", "require a; prefer 1 a")), holds: list("key: a"), lacks: list("preferred")},
+	})
+}
+
+func TestAnAnchorThatStopsBeingAMappingIsNoLongerMerged(t *testing.T) {
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  %s: &e {}\n  securityContext:\n    <<: %s\n    runAsUser: 1\n" +
+		"  containers: [{name: a}]"
+	runCases(t, []resourceCase{
+		{name: "a list", spec: addNew, resources: list(fmt.Sprintf(pod, "tolerations", "[*e]")), lacks: list("<<"), holds: list("runAsUser")},
+		{name: "a word", spec: "rules: [{priorityClassName: {set: low}}]", resources: list(fmt.Sprintf(pod, "priorityClassName", "*e")), lacks: list("<<")},
 	})
 }
 

@@ -72,7 +72,7 @@ func diffEntry(at pointer, before, after *yaml.Node, key string) []edit {
 		was = tree.WithContent(was, removed)
 	}
 	if was != nil {
-		place := placeOf(before, key)
+		place := tree.PlaceOf(before, key)
 		if e.Was = newEntry(tree.Pairs(before)[2*place], was); now == nil {
 			e.At = []int{place}
 		}
@@ -89,15 +89,4 @@ func keysOf(mappings ...*yaml.Node) []string {
 		}
 	}
 	return seq.Unique(keys)
-}
-
-// placeOf returns the index of a key among a mapping's entries, or -1.
-func placeOf(mapping *yaml.Node, key string) int {
-	pairs := tree.Pairs(mapping)
-	for i := len(pairs)/2 - 1; i >= 0; i-- {
-		if tree.Text(pairs[2*i]) == key {
-			return i
-		}
-	}
-	return -1
 }

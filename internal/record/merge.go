@@ -78,7 +78,7 @@ func (c change) mergeMapping(current *yaml.Node) (*yaml.Node, outcome) {
 			continue
 		}
 		merged, how := inner.merge(key, tree.Get(current, key))
-		name, place := tree.String(key), placeOf(c.to, key)
+		name, place := tree.String(key), tree.PlaceOf(c.to, key)
 		if place >= 0 {
 			name = tree.Pairs(c.to)[2*place]
 		}

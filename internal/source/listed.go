@@ -79,8 +79,8 @@ func (r Reader) listings(in *Input, path, target string) []listing {
 		stream = manifest.Split(path, text)
 	}
 	var listings []listing
-	for _, d := range stream.Documents {
-		if root, err := d.Parse(); err == nil && tree.Is(root, yaml.MappingNode) {
+	for _, root := range stream.Roots() {
+		if tree.Is(root, yaml.MappingNode) {
 			listings = append(listings, listing{path, root})
 		}
 	}

@@ -133,8 +133,7 @@ func (l listing) patchEntries(transformers map[string][]*yaml.Node, identify fun
 				entries = append(entries, named...)
 			}
 		}
-		for _, d := range manifest.Split("", []byte(tree.Text(t))).Documents {
-			inline, _ := d.Parse()
+		for _, inline := range manifest.Split("", []byte(tree.Text(t))).Roots() {
 			entries = append(entries, transformerPatches(inline)...)
 		}
 	}
