@@ -48,14 +48,8 @@ func checkSchedulable(pod *workload.Pod, applied applications, after placement.P
 	if after.SameLabels(pod.Placement) {
 		return nil
 	}
-	contradiction := func(own placement.Placement) string {
-		if own = pod.Effective(own); !own.Satisfiable() {
-			return own.Contradiction()
-		}
-		return ""
-	}
-	for _, whyNot := range []func(placement.Placement) string{contradiction, pod.Conflict} {
-		if whyNot(after) == "" || whyNot(pod.Placement) != "" || contradiction(pod.Placement) != "" {
+	for _, whyNot := range []func(placement.Placement) string{pod.Contradiction, pod.Conflict} {
+		if whyNot(after) == "" || whyNot(pod.Placement) != "" || pod.Contradiction(pod.Placement) != "" {
 			continue
 		}
 		cause := applied[0].change

@@ -148,7 +148,7 @@ func (m *matcher) cost(k *class) (cost int) {
 	for _, t := range k.taintsAfter {
 		switch {
 		case !m.repels(t):
-		case t.Key == "node-role.kubernetes.io/control-plane" || t.Key == "node-role.kubernetes.io/master":
+		case placement.IsControlPlaneKey(t.Key):
 			// Any other pool is a better home than the control plane.
 			cost += 100
 		default:

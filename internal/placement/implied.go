@@ -3,8 +3,6 @@ package placement
 import (
 	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // Implied is a label that a pod's node must have, for a reason outside the pod's placement.
@@ -80,21 +78,4 @@ func (o *Outcome) setIfAbsent(key, value string, t Traits) {
 		}
 	}
 	o.setLabel(key, value, t)
-}
-
-// StableKey returns today's spelling of a beta label, and any other key as it is. A node that has both has them alike.
-func StableKey(key string) string {
-	switch key {
-	case "beta.kubernetes.io/os":
-		return corev1.LabelOSStable
-	case "beta.kubernetes.io/arch":
-		return corev1.LabelArchStable
-	case corev1.LabelInstanceType:
-		return corev1.LabelInstanceTypeStable
-	case corev1.LabelFailureDomainBetaZone:
-		return corev1.LabelTopologyZone
-	case corev1.LabelFailureDomainBetaRegion:
-		return corev1.LabelTopologyRegion
-	}
-	return key
 }

@@ -30,7 +30,7 @@ func readKarpenter(p *Pool, r reader) {
 		p.labels.assume(p.provider+"/"+strings.ToLower(r.text(class.Key("kind"))), r.text(class.Key("name")))
 	}
 	p.Size = r.count(path("spec.replicas"))
-	if p.chooses = p.Size == AnySize; p.Size == 0 {
+	if p.picksLabels = p.Size == AnySize; p.Size == 0 {
 		p.stop("has replicas: 0, and does not grow for pods")
 	}
 	p.readLimits(r)
@@ -91,7 +91,7 @@ func (p *Pool) readLimits(r reader) {
 		if p.most[name] = amount; amount == 0 && (isNodes || demand.IsBasic(name)) {
 			p.stop(fmt.Sprintf("has a limit of 0 on %s", name))
 		}
-		if isNodes && p.chooses {
+		if isNodes && p.picksLabels {
 			p.Size = int(min(amount, 1<<30))
 		}
 	}

@@ -19,8 +19,8 @@ type kind struct {
 	// fields give a label each, and defaults those that no field does.
 	fields   []labelField
 	defaults map[string]string
-	// hasOwnRules says that it makes no node for a label that it does not define.
-	hasOwnRules bool
+	// deniesUndefinedLabels says that it makes no node for a label that it does not define.
+	deniesUndefinedLabels bool
 	// readMore, if set, reads what the paths cannot say.
 	readMore func(*Pool, reader)
 }
@@ -43,9 +43,9 @@ var kinds = []*kind{
 	{
 		group: "karpenter.sh", name: "NodePool", title: "Karpenter NodePool",
 		labels: path("spec.template.metadata.labels"), taints: path("spec.template.spec.taints"),
-		nameLabel:   "karpenter.sh/nodepool",
-		defaults:    map[string]string{"karpenter.sh/registered": "true", "karpenter.sh/initialized": "true"},
-		hasOwnRules: true, readMore: readKarpenter,
+		nameLabel:             "karpenter.sh/nodepool",
+		defaults:              map[string]string{"karpenter.sh/registered": "true", "karpenter.sh/initialized": "true"},
+		deniesUndefinedLabels: true, readMore: readKarpenter,
 	},
 	{
 		group: machineGroup, name: "MachineSet", title: "MachineSet",

@@ -91,7 +91,7 @@ func (p *Pool) matchTerm(term []label, perNode bool) Result {
 	worst := Result{Match: Yes}
 	for _, l := range term {
 		r := Result{Match: p.matchLabel(l, perNode), Key: l.key}
-		if least := p.minValues[l.key]; least > 0 && r.Match == Yes && p.chooses && !perNode {
+		if least := p.minValues[l.key]; least > 0 && r.Match == Yes && p.picksLabels && !perNode {
 			if left := p.labels[l.key].and(l.values); left.listed && len(left.only) < least {
 				r.Match, r.MinValues = No, least
 			}
@@ -104,19 +104,19 @@ func (p *Pool) matchTerm(term []label, perNode bool) Result {
 }
 
 func (p *Pool) matchLabel(l label, perNode bool) Match {
-	has, certain := p.valuesOf(l.key)
+	has, setByPool := p.valuesOf(l.key)
 	switch {
 	case has.and(l.values).isEmpty() || l.key == corev1.LabelHostname && l.values.listed:
 		return No
 	case l.key == corev1.LabelHostname:
 		// Karpenter makes no node for a pod that names any, but may make one for other pods.
-		if p.chooses && !perNode && !present.within(l.values) {
+		if p.picksLabels && !perNode && !present.within(l.values) {
 			return Maybe
 		}
 		return Yes
-	case has.within(l.values), certain && p.chooses:
+	case has.within(l.values), setByPool && p.picksLabels:
 		return Yes
-	case !certain && l.values.absent && !slices.Contains(cloudKeys, l.key) && p.seen[l.key] == nil:
+	case !setByPool && l.values.absent && !slices.Contains(cloudKeys, l.key) && p.nodeLabels[l.key] == nil:
 		// Nothing suggests that its nodes get a label which the pod only avoids.
 		return Yes
 	}
@@ -129,8 +129,8 @@ var cloudKeys = []string{
 	corev1.LabelTopologyZone, corev1.LabelTopologyRegion,
 }
 
-// valuesOf returns what a label may be on the pool's nodes. certain says that this is in the pool's hands.
-func (p *Pool) valuesOf(key string) (v values, certain bool) {
+// valuesOf returns what a label may be on the pool's nodes. setByPool says that the pool decides it.
+func (p *Pool) valuesOf(key string) (v values, setByPool bool) {
 	v, defined := p.labels[key]
 	domain, _, _ := strings.Cut(key, "/")
 	switch {
@@ -138,13 +138,13 @@ func (p *Pool) valuesOf(key string) (v values, certain bool) {
 		return v, true
 	case key == corev1.LabelHostname:
 		return present, true
-	case p.kind.hasOwnRules && (domain == p.provider || slices.Contains(providerDomains, domain)):
+	case p.kind.deniesUndefinedLabels && (domain == p.provider || slices.Contains(providerDomains, domain)):
 		return anything, false
-	case p.kind.hasOwnRules, isOfOthers(key), p.seen != nil && p.seen[key] == nil:
+	case p.kind.deniesUndefinedLabels, isOfOthers(key), p.nodeLabels != nil && p.nodeLabels[key] == nil:
 		return missing, true
-	case p.seen != nil:
+	case p.nodeLabels != nil:
 		// Any but the machine's own labels may have been set on one node by hand.
-		v = oneOf(p.seen[key]...)
+		v = oneOf(p.nodeLabels[key]...)
 		v.absent = !slices.Contains(cloudKeys, key)
 		return v, false
 	}
@@ -153,7 +153,7 @@ func (p *Pool) valuesOf(key string) (v values, certain bool) {
 
 // isOfOthers reports whether a label marks the control plane, or the nodes of a kind of pool.
 func isOfOthers(key string) bool {
-	return key == "node-role.kubernetes.io/control-plane" || key == "node-role.kubernetes.io/master" ||
+	return placement.IsControlPlaneKey(key) ||
 		slices.ContainsFunc(kinds, func(k *kind) bool { return k.nameLabel == key })
 }
 
@@ -163,7 +163,7 @@ func (p *Pool) Domains(key string, need Need) (domains []string, known bool) {
 	key = placement.StableKey(key)
 	has, _ := p.valuesOf(key)
 	isFixed := has.listed && (len(has.only) == 0 || len(has.only) == 1 && !has.absent)
-	if !p.chooses && !isFixed {
+	if !p.picksLabels && !isFixed {
 		return nil, false
 	}
 	for _, term := range need.terms {

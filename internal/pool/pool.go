@@ -30,16 +30,16 @@ type Pool struct {
 	labels labelSet
 	// minValues is how many values a pod must leave a label.
 	minValues map[string]int
-	// chooses says that it picks each node's labels to suit the pod.
-	chooses bool
+	// picksLabels says that it picks each node's labels to suit the pod.
+	picksLabels bool
 	// provider is the domain of the labels that its cloud provider knows.
 	provider string
-	// seen has the other labels of its existing nodes. It is nil if it has none.
-	seen map[string][]string
+	// nodeLabels has the other labels of its existing nodes. It is nil if it has none.
+	nodeLabels map[string][]string
 	// No node has more of a resource than most, and some node has as much as sure.
 	most, sure map[corev1.ResourceName]int64
-	// sized says that most names every extended resource that its nodes have.
-	sized bool
+	// listsAllDevices says that most names every extended resource that its nodes have.
+	listsAllDevices bool
 }
 
 // Kind says what the pool is, as "Karpenter NodePool".
@@ -62,7 +62,7 @@ func (p *Pool) Labels() map[string]string {
 // Room returns how much of a resource a node will have for sure, and at most. known is false if nothing shows that.
 func (p *Pool) Room(name corev1.ResourceName) (sure, most int64, known bool) {
 	most, limited := p.most[name]
-	if !limited && (!p.sized || demand.IsBasic(name)) {
+	if !limited && (!p.listsAllDevices || demand.IsBasic(name)) {
 		most = demand.Unlimited
 	}
 	if sure, known = p.sure[name]; known {
@@ -81,28 +81,28 @@ func (p *Pool) Observe(labels map[string]string, allocatable corev1.ResourceList
 	if p.Size > 0 {
 		p.Size--
 	}
-	if len(allocatable) > 0 && !p.sized {
+	if len(allocatable) > 0 && !p.listsAllDevices {
 		// What a node has replaces the estimate from its machine's size.
 		maps.DeleteFunc(p.sure, func(name corev1.ResourceName, _ int64) bool { return demand.IsBasic(name) })
 	}
 	for name, q := range allocatable {
 		// Karpenter may well make a larger node than it has so far.
-		if !p.chooses || !demand.IsBasic(name) {
+		if !p.picksLabels || !demand.IsBasic(name) {
 			p.sure[name] = max(p.sure[name], demand.Amount(name, q))
 		}
 	}
-	if p.kind.hasOwnRules {
+	if p.kind.deniesUndefinedLabels {
 		return
 	}
 	if len(allocatable) > 0 {
-		p.most, p.sized = maps.Clone(p.sure), true
+		p.most, p.listsAllDevices = maps.Clone(p.sure), true
 	}
-	if p.seen == nil {
-		p.seen = map[string][]string{}
+	if p.nodeLabels == nil {
+		p.nodeLabels = map[string][]string{}
 	}
 	for key, value := range labels {
-		if key = placement.StableKey(key); key != corev1.LabelHostname && !slices.Contains(p.seen[key], value) {
-			p.seen[key] = append(p.seen[key], value)
+		if key = placement.StableKey(key); key != corev1.LabelHostname && !slices.Contains(p.nodeLabels[key], value) {
+			p.nodeLabels[key] = append(p.nodeLabels[key], value)
 		}
 	}
 }

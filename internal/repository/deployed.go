@@ -7,8 +7,6 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/overlay"
-	"podplace.dev/podplace/internal/placement"
-	"podplace.dev/podplace/internal/workload"
 )
 
 // asDeployed turns the plan for a built resource, which nothing will carry out, into one that changes nothing.
@@ -57,18 +55,10 @@ func (d *deployment) add(plan engine.Plan) engine.Plan {
 	defer d.mutex.Unlock()
 	d.resources[plan.Resource.ID] = plan
 	d.inDoubt = d.inDoubt || slices.ContainsFunc(plan.Pods, func(p engine.PodPlan) bool {
-		return contradiction(p.Pod, p.After) != "" || d.engine.PassesOver(p.Pod) ||
+		return p.Pod.WhyNoNode(p.After) != "" || d.engine.PassesOver(p.Pod) ||
 			len(p.Applied) > 0 && len(p.After.Spread) > 0 && p.Pod.SpreadsOthers(p.After)
 	})
 	return plan
-}
-
-// contradiction says why no node could run a pod whose fields said own, or is empty.
-func contradiction(pod *workload.Pod, own placement.Placement) string {
-	if !own.Satisfiable() {
-		return own.Contradiction()
-	}
-	return pod.Conflict(own)
 }
 
 // after returns the plan for a resource of the unedited build, with the outcome that the edited one has.
@@ -87,7 +77,7 @@ func (d *deployment) after(plan engine.Plan) engine.Plan {
 		var harm finding.List
 		switch {
 		case p.After.Equivalent(p.Pod.Placement):
-		case contradiction(p.Pod, p.Pod.Placement) == "" && contradiction(p.Pod, p.After) != "":
+		case p.Pod.WhyNoNode(p.Pod.Placement) == "" && p.Pod.WhyNoNode(p.After) != "":
 			harm = finding.List{unschedulable(p)}
 		case !p.After.Equivalent(wanted) && !p.Findings.Has(finding.Overridden) && d.engine.PassesOver(p.Pod):
 			harm = finding.List{editedThoughExcluded(p)}

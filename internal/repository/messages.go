@@ -47,7 +47,7 @@ func breaksBuild(o *overlay.Overlay, err error) finding.List {
 func unschedulable(p engine.PodPlan) finding.Finding {
 	return p.Pod.Location().Finding(finding.Unschedulable,
 		"with the edits, no node can match this overlay's pod: %s. Change its patch, or exclude this workload.",
-		contradiction(p.Pod, p.After))
+		p.Pod.WhyNoNode(p.After))
 }
 
 // lacksEdit returns the warning for a built pod that the rules would still change. origin is its resource's file.

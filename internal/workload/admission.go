@@ -68,3 +68,19 @@ func (p *Pod) implied() []placement.Implied {
 func (p *Pod) Conflict(own placement.Placement) string {
 	return p.Effective(own).Conflict(p.implied())
 }
+
+// Contradiction says why no node could meet own and what the operator adds to it, or is empty.
+func (p *Pod) Contradiction(own placement.Placement) string {
+	if own = p.Effective(own); !own.Satisfiable() {
+		return own.Contradiction()
+	}
+	return ""
+}
+
+// WhyNoNode returns the Contradiction or else the Conflict of a pod whose fields say own.
+func (p *Pod) WhyNoNode(own placement.Placement) string {
+	if why := p.Contradiction(own); why != "" {
+		return why
+	}
+	return p.Conflict(own)
+}
