@@ -74,6 +74,11 @@ func (r Request) ByDefault() Request {
 	return r
 }
 
+// MayAddTolerations reports whether the pod could get some that r does not show.
+func (r Request) MayAddTolerations() bool {
+	return r.NamesClass && r.RuntimeClass == nil || r.Namespace != nil && r.Namespace.badDefaults
+}
+
 // Overhead returns what the pod's runtime adds to its requests.
 func (r Request) Overhead() corev1.ResourceList {
 	if r.RuntimeClass != nil {

@@ -3,6 +3,7 @@ package admission
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,6 +31,8 @@ type Namespace struct {
 	// Each of these is nil if its annotation is absent.
 	projectSelector, selector map[string]string
 	defaults, allowed         []corev1.Toleration
+	// badDefaults says that its default tolerations cannot be read.
+	badDefaults bool
 }
 
 // RuntimeClass is what a RuntimeClass says about its pods.
@@ -66,6 +69,9 @@ func ReadNamespace(n *yaml.Node) (*Namespace, []tree.Problem) {
 	for i, t := range namespace.defaults {
 		a.check.Toleration(annotationPath(defaultsKey).Item(i), t)
 	}
+	namespace.badDefaults = slices.ContainsFunc(a.check.Problems, func(p tree.Problem) bool {
+		return slices.Contains(p.Path, tree.Step{Key: defaultsKey})
+	})
 	return namespace, a.check.Problems
 }
 
@@ -124,7 +130,7 @@ func (n *Namespace) Over(saved *Namespace) *Namespace {
 		merged.selector = n.selector
 	}
 	if n.defaults != nil {
-		merged.defaults = n.defaults
+		merged.defaults, merged.badDefaults = n.defaults, n.badDefaults
 	}
 	if n.allowed != nil {
 		merged.allowed = n.allowed

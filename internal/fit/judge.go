@@ -22,7 +22,7 @@ func (c *cluster) judge(s subject) Row {
 	switch best, lost := slices.Max(row.After), c.lost(row, m); {
 	case len(lost) > 0:
 		row.Verdict, row.Reasons, row.Remedy = LosesNodes, c.obstacles(m, lost, evictions), c.keep(m, lost)
-	case best == pool.No:
+	case best == pool.No && !c.mayGetPastTaints(m):
 		row.Verdict, row.Reasons, row.Remedy = NoNode, c.obstacles(m, c.candidates(p), evictions), c.place(m)
 	case c.doubt(m) != "":
 		return c.unknown(p, c.doubt(m))
@@ -49,18 +49,6 @@ func (c *cluster) judge(s subject) Row {
 func (c *cluster) unknown(p *Pod, why string) Row {
 	all := slices.Repeat([]pool.Match{pool.Maybe}, len(c.groups))
 	return Row{Pod: p, Verdict: Unknown, Before: all, After: all, Reasons: []Reason{{Text: why}}}
-}
-
-// doubt names a field that cannot be read, and could close the nodes that are open to the pod.
-func (c *cluster) doubt(m *matcher) string {
-	t := &m.subject.pod.Template
-	switch {
-	case t.BadRequests != "" && c.hasSizes:
-		return t.BadRequests
-	case c.question.HasNodes():
-		return t.BadTopology
-	}
-	return ""
 }
 
 // lost returns the groups that a per-node pod runs on now, and that only the new taints close to it.

@@ -66,10 +66,7 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 	}
 	// This would keep the resource's whole tree in memory.
 	p.Traits.Implied = nil
-	var unreadable *finding.Finding
-	if p.Template, unreadable = readTemplate(from, plan.After); unreadable != nil {
-		p.Unknown = fmt.Sprintf("%s cannot be read (%s: %s)", unreadable.Resource, unreadable.Field, unreadable.Message)
-	}
+	p.Template = readTemplate(from, plan.After)
 	if plan.Final.Instance.Component.Opaque {
 		p.Unknown = "the operator places these pods by more than this resource shows"
 	}

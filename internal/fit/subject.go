@@ -33,7 +33,10 @@ func (q Question) subjects(pods []Pod) []subject {
 	subjects := make([]subject, len(pods))
 	for i := range pods {
 		t := &pods[i].Template
-		request := t.Admission
+		request := t.Admission.Request
+		if q.ofConfig {
+			request = t.Admission.Sure()
+		}
 		// The input is applied on top of what the cluster has.
 		request.Namespace = request.Namespace.Over(q.Cluster.Namespaces[t.Namespace])
 		request.RuntimeClass = cmp.Or(request.RuntimeClass, q.Cluster.RuntimeClasses[t.RuntimeClass])

@@ -6,9 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
-	"podplace.dev/podplace/internal/admission"
 	"podplace.dev/podplace/internal/demand"
-	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/typed"
@@ -19,7 +17,7 @@ import (
 type Template struct {
 	Namespace, RuntimeClass, NodeName, OS string
 	// Admission holds the pod's demand, and the input's Namespace and RuntimeClass.
-	Admission admission.Request
+	Admission workload.Admission
 	Labels    map[string]string
 	// Replicas is unknownReplicas if the resource does not show them.
 	Replicas int
@@ -32,8 +30,7 @@ type Template struct {
 const unknownReplicas = -1
 
 // readTemplate reads that of a pod that the rules leave with after.
-// It also returns why the pod's Namespace or RuntimeClass cannot be read, if so.
-func readTemplate(p *workload.Pod, after placement.Placement) (Template, *finding.Finding) {
+func readTemplate(p *workload.Pod, after placement.Placement) Template {
 	t := Template{
 		Namespace: p.NamespaceName(), RuntimeClass: p.RuntimeClassName(), OS: p.OS(),
 		NodeName: tree.TextAt(p.Spec(), "nodeName"), Replicas: unknownReplicas, Partial: !p.Resource.Entry.Builtin,
@@ -43,8 +40,7 @@ func readTemplate(p *workload.Pod, after placement.Placement) (Template, *findin
 			t.BadTopology = describe(*problem)
 		}
 	}
-	var unreadable *finding.Finding
-	t.Admission, unreadable = p.Admission()
+	t.Admission = p.Admission()
 	t.Admission.Demand, t.BadRequests = readDemand(p)
 	replicas := p.Replicas
 	// Finding autoscalers takes a pass over the input.
@@ -54,7 +50,7 @@ func readTemplate(p *workload.Pod, after placement.Placement) (Template, *findin
 	if count, shown := replicas(); shown {
 		t.Replicas = count
 	}
-	return t, unreadable
+	return t
 }
 
 func describe(problem tree.Problem) string {

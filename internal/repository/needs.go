@@ -41,7 +41,8 @@ func (s *resourceSet) hasPodsIn(path string) bool {
 
 // needsBuild holds unless an overlay has no pods, or is only a list of the input's files and nothing judges it.
 func (r run[T]) needsBuild(o *overlay.Overlay) bool {
-	judged := r.job.AsBuilt || len(r.spec().Nodes) > 0
+	// Only a build shows which of the input's Namespaces and RuntimeClasses a base's pods meet.
+	judged := r.job.AsBuilt || len(r.spec().Nodes) > 0 || r.admitters.HaveSelectors()
 	return r.isInDoubt(o) || (o.Transforms || judged) && o.HasResource(r.seen.hasPodsIn)
 }
 

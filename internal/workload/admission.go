@@ -37,22 +37,53 @@ func (p *Pod) OS() string {
 	return ""
 }
 
-// Admission returns what the input's Namespace and RuntimeClass say about the pod, and why one cannot be read, if so.
-func (p *Pod) Admission() (_ admission.Request, unreadable *finding.Finding) {
+// Admission is what the input's Namespace and RuntimeClass say about a pod.
+type Admission struct {
+	admission.Request
+	// Unreadable says why one of them cannot be read, if so.
+	Unreadable *finding.Finding
+	// NamespaceElsewhere says that the Namespace is from an unrelated folder, and so may be another cluster's.
+	NamespaceElsewhere bool
+	// hasRivals says that the input has more Namespaces of that name.
+	hasRivals bool
+}
+
+// Admission returns the pod's.
+func (p *Pod) Admission() Admission {
 	all, file, className := p.Resource.index.admitters, p.Resource.File().Target, p.RuntimeClassName()
 	namespace, class := all.find(admitterKey{namespace: p.NamespaceName()}, file), admitter{}
 	if className != "" {
 		class = all.find(admitterKey{class: className}, file)
 	}
-	return admission.Request{
-		Namespace: namespace.namespace, RuntimeClass: class.class, NamesClass: className != "", PerNode: p.Traits.PerNode,
-	}, cmp.Or(namespace.problem, class.problem)
+	return Admission{
+		Request: admission.Request{
+			Namespace: namespace.namespace, RuntimeClass: class.class, NamesClass: className != "", PerNode: p.Traits.PerNode,
+		},
+		Unreadable:         cmp.Or(namespace.problem, class.problem),
+		NamespaceElsewhere: namespace.elsewhere, hasRivals: namespace.hasRivals,
+	}
 }
 
-// implied returns the labels that the pod's node must have by its namespace, its RuntimeClass and its os.name.
+// Sure returns the request without a Namespace that may be another cluster's, on which no run may fail.
+func (a Admission) Sure() admission.Request {
+	if a.NamespaceElsewhere {
+		a.Namespace = nil
+	}
+	return a.Request
+}
+
+// implied returns the labels that setIfAbsent gives way to. The input's only Namespace of a name counts wherever it is.
 func (p *Pod) implied() []placement.Implied {
+	a := p.Admission()
+	if a.hasRivals {
+		return p.impliedBy(a.Sure())
+	}
+	return p.impliedBy(a.Request)
+}
+
+// impliedBy returns the labels that the pod's node must have by a request's selectors, and by its os.name.
+func (p *Pod) impliedBy(request admission.Request) []placement.Implied {
 	var implied []placement.Implied
-	request, _ := p.Admission()
 	for _, s := range request.ByDefault().Selectors() {
 		for _, key := range slices.Sorted(maps.Keys(s.Labels)) {
 			implied = append(implied, placement.Implied{Key: key, Value: s.Labels[key], From: s.From})
@@ -66,7 +97,7 @@ func (p *Pod) implied() []placement.Implied {
 
 // Conflict says why own goes against what is implied for the pod, or is empty.
 func (p *Pod) Conflict(own placement.Placement) string {
-	return p.Effective(own).Conflict(p.implied())
+	return p.Effective(own).Conflict(p.impliedBy(p.Admission().Sure()))
 }
 
 // Contradiction says why no node could meet own and what the operator adds to it, or is empty.

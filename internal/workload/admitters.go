@@ -31,6 +31,9 @@ type admitter struct {
 	namespace *admission.Namespace
 	class     *admission.RuntimeClass
 	problem   *finding.Finding
+	// elsewhere says that it is not in or above the folder of the pod that it was found for, so that it may be
+	// another cluster's. hasRivals says that the input has more of its name.
+	elsewhere, hasRivals bool
 }
 
 // An admitterKey holds the name of one or the other.
@@ -44,11 +47,34 @@ func (all *Admitters) find(key admitterKey, file string) (nearest admitter) {
 		return all.fallback.find(key, file)
 	}
 	for _, a := range candidates {
-		if sharedSteps(a.file, file) >= sharedSteps(nearest.file, file) {
+		a.elsewhere, a.hasRivals = !isAbove(a.file, file), len(candidates) > 1
+		steps, most := sharedSteps(a.file, file), sharedSteps(nearest.file, file)
+		if steps > most || steps == most && (!a.elsewhere || nearest.elsewhere || nearest == admitter{}) {
 			nearest = a
 		}
 	}
 	return nearest
+}
+
+// HaveSelectors reports whether any of them adds to a pod's selector with no plugin turned on.
+func (all *Admitters) HaveSelectors() bool {
+	for _, list := range all.byKey() {
+		for _, a := range list {
+			if len(admission.Request{Namespace: a.namespace, RuntimeClass: a.class}.ByDefault().Selectors()) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isAbove reports whether a file is in the folder of another, or in one that holds it. Standard input is in all.
+func isAbove(file, other string) bool {
+	if file == "" || other == "" {
+		return true
+	}
+	path, err := filepath.Rel(filepath.Dir(file), filepath.Dir(other))
+	return err == nil && filepath.IsLocal(path)
 }
 
 // sharedSteps counts the names with which two paths start alike.
