@@ -3,6 +3,7 @@ package inventory
 
 import (
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -31,6 +32,12 @@ type object struct {
 	findings     finding.List
 }
 
+// repeats reports whether o says just what another does, as when two dumps are joined. Each Node must stand once.
+func (o object) repeats(other object) bool {
+	o.at, o.findings, other.at, other.findings = finding.Location{}, nil, finding.Location{}, nil
+	return o.node == nil && reflect.DeepEqual(o, other)
+}
+
 // Read returns what a stream holds, also in Lists and arrays. It warns of whatever it has no use for.
 func Read(s *manifest.Stream) (Inventory, finding.List) {
 	parts := s.Parts()
@@ -42,11 +49,14 @@ func Read(s *manifest.Stream) (Inventory, finding.List) {
 		}
 		pools    []object
 		findings finding.List
-		seen     = map[finding.Resource]bool{}
+		earlier  = map[finding.Resource]object{}
 	)
 	for _, o := range slices.Concat(read...) {
 		findings = append(findings, o.findings...)
+		first, isRepeat := earlier[o.at.Resource]
 		switch {
+		case isRepeat && o.repeats(first):
+			continue
 		case o.node != nil:
 			inventory.Nodes = append(inventory.Nodes, *o.node)
 		case o.pool != nil:
@@ -58,11 +68,11 @@ func Read(s *manifest.Stream) (Inventory, finding.List) {
 		default:
 			continue
 		}
-		if id := o.at.Resource; seen[id] && id.Name != "" {
+		if id := o.at.Resource; isRepeat && id.Name != "" {
 			findings = append(findings, finding.Location{File: s.Name}.Finding(finding.InvalidInput,
 				"two %ss are named %s; keep one", id.Kind, id.Name))
 		}
-		seen[o.at.Resource] = true
+		earlier[o.at.Resource] = o
 	}
 	if len(inventory.Nodes)+len(pools) == 0 && !findings.Failed() {
 		findings = append(findings, finding.Location{File: s.Name}.Finding(finding.InvalidInput,

@@ -18,20 +18,32 @@ func (p Placement) Conflict(implied []Implied) string {
 	if len(implied) == 0 && !p.mentions(func(key string) bool { return StableKey(key) != key }) {
 		return ""
 	}
-	return p.conflict(implied, func(string) bool { return true })
+	// A node may lack either spelling, so what avoids one says nothing of the other.
+	return p.conflict(implied, func(all conjunction) (string, bool) {
+		if key, found := all.contradiction(); found {
+			return StableKey(key), true
+		}
+		return conjunction(without(all, func(r Requirement) bool { return !isPositive(r) })).stable().contradiction()
+	})
 }
 
-// conflict looks only at the stable keys that count.
-func (p Placement) conflict(implied []Implied, counts func(key string) bool) (reason string) {
+// stable returns c with each key in today's spelling.
+func (c conjunction) stable() conjunction {
+	c = slices.Clone(c)
+	for i := range c {
+		c[i].Key = StableKey(c[i].Key)
+	}
+	return c
+}
+
+// conflict describes the stable key that find returns, if it finds one in each of p's alternatives.
+func (p Placement) conflict(implied []Implied, find func(conjunction) (key string, found bool)) (reason string) {
 	for _, own := range p.alternatives() {
 		all := slices.Clone(own)
 		for _, label := range implied {
 			all = append(all, equals(label.Key, label.Value))
 		}
-		for i := range all {
-			all[i].Key = StableKey(all[i].Key)
-		}
-		key, found := conjunction(without(all, func(r Requirement) bool { return !counts(r.Key) })).contradiction()
+		key, found := find(all)
 		if !found {
 			return ""
 		}
@@ -72,7 +84,9 @@ func (o *Outcome) setIfAbsent(key, value string, t Traits) {
 	isIt := func(other string) bool { return StableKey(other) == StableKey(key) }
 	if o.mentions(isIt) || slices.ContainsFunc(implied, func(l Implied) bool { return isIt(l.Key) }) {
 		with := Placement{NodeSelector: withLabel(o.NodeSelector, key, value), Required: o.Required}
-		if reason := with.conflict(implied, isIt); reason != "" {
+		// Most nodes have both spellings, so a default also gives way to a pod that avoids the other.
+		find := func(all conjunction) (string, bool) { return all.stable().on(StableKey(key)).contradiction() }
+		if reason := with.conflict(implied, find); reason != "" {
 			o.NotSet = append(o.NotSet, reason)
 			return
 		}
