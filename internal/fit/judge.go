@@ -29,21 +29,31 @@ func (c *cluster) judge(s subject) Row {
 	case best == pool.Maybe:
 		row.Verdict, row.Reasons = Unknown, c.obstacles(m, c.groups, evictions)
 	default:
-		var reasons reasonList
-		var why string
-		if row.Verdict, why = c.replicas(m, row.After); row.Verdict == TooFewNodes {
-			row.Remedy = c.place(m)
-		}
-		reasons.add(nil, why)
-		for i, e := range evictions {
-			reasons.add(c.groups[i], e.String())
-		}
-		row.Reasons = reasons.list
+		c.judgeOpen(&row, m, evictions)
 	}
 	if row.Remedy.caveat != "" {
 		row.Reasons = append(row.Reasons, Reason{Text: row.Remedy.caveat})
 	}
 	return row
+}
+
+// judgeOpen completes the row of a pod that is sure of some node.
+func (c *cluster) judgeOpen(row *Row, m *matcher, evictions []eviction) {
+	var why string
+	switch row.Verdict, why = c.replicas(m, row.After); row.Verdict {
+	case TooFewNodes:
+		row.Remedy = c.place(m)
+	case Fits:
+		if why = c.hiddenLimit(m, row.After); why != "" {
+			row.Verdict = Unknown
+		}
+	}
+	var reasons reasonList
+	reasons.add(nil, why)
+	for i, e := range evictions {
+		reasons.add(c.groups[i], e.String())
+	}
+	row.Reasons = reasons.list
 }
 
 func (c *cluster) unknown(p *Pod, why string) Row {

@@ -23,6 +23,8 @@ type Template struct {
 	Replicas int
 	// Partial says that an operator may add labels, containers and more.
 	Partial bool
+	// HidesLimit says that its operator may keep the replicas apart in a way that the resource does not show.
+	HidesLimit bool
 	// BadRequests and BadTopology say which field about those cannot be read, if any.
 	BadRequests, BadTopology string
 }
@@ -39,6 +41,8 @@ func readTemplate(p *workload.Pod, after placement.Placement) Template {
 		if problem := p.Fields[f].Problem; problem != nil {
 			t.BadTopology = describe(*problem)
 		}
+		// Some operators add theirs to the resource's own, so that does not settle it.
+		t.HidesLimit = t.HidesLimit || p.Hides(f, p.Defaults)
 	}
 	t.Admission = p.Admission()
 	t.Admission.Demand, t.BadRequests = readDemand(p)
