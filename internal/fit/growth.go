@@ -9,44 +9,42 @@ import (
 	"podplace.dev/podplace/internal/pool"
 )
 
+// mostShapes and mostNewNodes bound the time and memory of one count.
+const mostShapes, mostNewNodes = 5_000, 200_000
+
 // openPools returns those that will make nodes for the pod, and those that may.
-// One that is scaled to zero counts for sure only if the pod has nowhere else to go.
 func (c *cluster) openPools(open []pool.Match) (sure, possible []*pool.Pool) {
-	var idle []*pool.Pool
-	hasHome := false
 	for i, g := range c.groups {
-		p := g.Pool()
-		if p != nil && open[i] != pool.No {
-			possible = append(possible, p)
+		if p := g.Pool(); p != nil && open[i] != pool.No {
+			if possible = append(possible, p); open[i] == pool.Yes {
+				sure = append(sure, p)
+			}
 		}
-		switch {
-		case open[i] != pool.Yes:
-		case p == nil:
-			hasHome = true
-		case p.ScaledToZero:
-			idle = append(idle, p)
-		default:
-			sure, hasHome = append(sure, p), true
-		}
-	}
-	if !hasHome {
-		return idle, possible
 	}
 	return sure, possible
 }
 
-// addPools adds the nodes that pools could make. Where a pool does not show
-// a label's values, each node is a new domain if hopeful is set, and otherwise none is.
-func (c *cluster) addPools(t *topology, pools []*pool.Pool, need pool.Need, wanted int, hopeful bool) {
-	// No more nodes of one shape are of use than there are replicas.
-	added := map[string]int{}
+// addPools adds the nodes that pools could make, and reports whether they are few enough to count. Where a pool
+// does not show a label's values, each node is a new domain if hopeful is set, and otherwise none is.
+func (c *cluster) addPools(t *topology, pools []*pool.Pool, need pool.Need, wanted int, hopeful bool) bool {
+	added, total := map[string]int{}, 0
 	for _, p := range pools {
 		shapes := c.shapes(t, p, need, hopeful)
+		if shapes == nil {
+			return false
+		}
 		for i, shape := range shapes {
-			key := fmt.Sprint(shape)
-			n := wanted - added[key]
+			// Each replica has use for one node at most, and a second node in the same domains adds nothing.
+			key, useful := fmt.Sprint(shape), 1
+			if slices.Contains(shape, newDomain) {
+				useful = wanted
+			}
+			n := useful - added[key]
 			if p.Size != pool.AnySize {
 				n = min(n, (p.Size+len(shapes)-1-i)/len(shapes))
+			}
+			if total += n; total > mostNewNodes {
+				return false
 			}
 			for range n {
 				t.addNode(shape)
@@ -54,9 +52,10 @@ func (c *cluster) addPools(t *topology, pools []*pool.Pool, need pool.Need, want
 			added[key] += n
 		}
 	}
+	return true
 }
 
-// shapes returns each combination of domains that a pool's node can be in.
+// shapes returns each combination of domains that a pool's node can be in, or nil if there are too many.
 func (c *cluster) shapes(t *topology, p *pool.Pool, need pool.Need, hopeful bool) [][]domain {
 	shapes := [][]domain{nil}
 	for i, l := range t.limits {
@@ -73,6 +72,9 @@ func (c *cluster) shapes(t *topology, p *pool.Pool, need pool.Need, hopeful bool
 			for _, value := range values {
 				choices = append(choices, c.domainsOf(l.key).of(value))
 			}
+		}
+		if sameKey == i && len(shapes)*len(choices) > mostShapes {
+			return nil
 		}
 		var longer [][]domain
 		for _, shape := range shapes {

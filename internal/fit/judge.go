@@ -50,6 +50,11 @@ func (c *cluster) judgeOpen(row *Row, m *matcher, evictions []eviction) {
 	}
 	var reasons reasonList
 	reasons.add(nil, why)
+	for _, g := range c.groups {
+		if p := g.Pool(); row.Verdict == Unknown && p != nil && p.ScaledToZero && row.After[g.Index] != pool.No {
+			reasons.add(g, scaleUp(p))
+		}
+	}
 	for i, e := range evictions {
 		reasons.add(c.groups[i], e.String())
 	}

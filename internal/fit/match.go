@@ -93,6 +93,8 @@ func (m *matcher) labels(k *class) pool.Match {
 	switch p := k.node.Pool; {
 	case p != nil && p.Stopped != "", m.isOtherOS(k):
 		return pool.No
+	case p != nil && p.ScaledToZero:
+		return min(p.Match(m.need).Match, pool.Maybe)
 	case p != nil:
 		return p.Match(m.need).Match
 	case m.selects(k) && m.missingKey(k) == "":

@@ -103,7 +103,7 @@ func (m *matcher) classObstacles(k *class) classObstacles {
 	switch match, p := m.labels(k), k.node.Pool; {
 	case match == pool.Yes:
 	case match == pool.Maybe:
-		of.doubt = "the pool may or may not give its nodes a suitable " + p.Match(m.need).Key
+		of.doubt = m.poolDoubt(p)
 	case p != nil && p.Stopped != "":
 		of.labels = "the pool " + p.Stopped
 	case m.isOtherOS(k):
@@ -148,6 +148,22 @@ func (m *matcher) poolObstacle(r pool.Result) string {
 		return spreadObstacle(r.Key)
 	}
 	return "requires " + placement.FormatTerms(m.wants.Required)
+}
+
+// poolDoubt says why a pool is not sure to take the pod.
+func (m *matcher) poolDoubt(p *pool.Pool) string {
+	var doubts []string
+	if p.ScaledToZero {
+		doubts = append(doubts, scaleUp(p))
+	}
+	if r := p.Match(m.need); r.Match == pool.Maybe {
+		doubts = append(doubts, "the pool may or may not give its nodes a suitable "+r.Key)
+	}
+	return strings.Join(doubts, "; ")
+}
+
+func scaleUp(p *pool.Pool) string {
+	return "the pool is at zero, with no autoscaler: scale up " + p.Name
 }
 
 func spreadObstacle(key string) string { return "needs the label " + key + ", to spread over it" }

@@ -14,7 +14,11 @@ import (
 const mostReplicas = 150_000
 
 // A count is how many replicas run for sure, and at best.
-type count struct{ sure, most int }
+type count struct {
+	sure, most int
+	// givenUp says that the pools could make too many nodes to try.
+	givenUp bool
+}
 
 // replicas returns the verdict for a pod that can run on some groups, and its reason.
 func (c *cluster) replicas(m *matcher, open []pool.Match) (Verdict, string) {
@@ -42,6 +46,8 @@ func (c *cluster) replicas(m *matcher, open []pool.Match) (Verdict, string) {
 	switch {
 	case n.sure == wanted:
 		return Fits, ""
+	case n.givenUp:
+		return Unknown, fmt.Sprintf("%d replicas on these pools are too many to count: %s", t.Replicas, why)
 	case n.most == wanted:
 		return Unknown, fmt.Sprintf("only %d of %d replicas are sure to run: %s", n.sure, t.Replicas, why)
 	}
@@ -94,10 +100,17 @@ func (c *cluster) count(m *matcher, open []pool.Match, limits []limit, wanted in
 	n := c.topology(m, open, standings, limits).fill(wanted)
 	if sure, possible := c.openPools(open); n.sure < wanted && len(possible) > 0 {
 		worst, best := c.topology(m, open, standings, limits), c.topology(m, open, standings, limits)
-		c.addPools(worst, sure, m.need, wanted, false)
-		c.addPools(best, possible, m.need, wanted, true)
-		low := worst.fill(wanted)
-		n = count{max(n.sure, low.sure), max(n.most, low.most, best.fill(wanted).most)}
+		if n.givenUp = !c.addPools(worst, sure, m.need, wanted, false); !n.givenUp {
+			low := worst.fill(wanted)
+			n.sure, n.most = max(n.sure, low.sure), max(n.most, low.most)
+		}
+		switch {
+		case n.most == wanted:
+		case !n.givenUp && c.addPools(best, possible, m.need, wanted, true):
+			n.most = max(n.most, best.fill(wanted).most)
+		default:
+			n.most, n.givenUp = wanted, true
+		}
 	}
 	c.counts[key] = n
 	return n

@@ -57,7 +57,9 @@ func (s subject) requests() []amount {
 	totals := map[corev1.ResourceName]int64{corev1.ResourcePods: 1}
 	for _, list := range []corev1.ResourceList{s.request.Demand.Requests, s.request.Overhead()} {
 		for name, q := range list {
-			totals[name] = min(totals[name]+demand.Amount(name, q), demand.Unlimited/2)
+			// Two halves cannot overflow.
+			const half = demand.Unlimited / 2
+			totals[name] = min(totals[name]+min(demand.Amount(name, q), half), half)
 		}
 	}
 	var amounts []amount

@@ -66,7 +66,7 @@ func (t *topology) fill(wanted int) count {
 	n := count{sure: wanted}
 	for range orders {
 		placed := t.fillOnce(wanted, random)
-		n = count{min(n.sure, placed), max(n.most, placed)}
+		n = count{sure: min(n.sure, placed), most: max(n.most, placed)}
 	}
 	return n
 }

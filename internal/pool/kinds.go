@@ -14,6 +14,8 @@ type kind struct {
 	labels, taints     tree.Path
 	// replicas is the size that it is set to, and maxSize the most that an autoscaler makes it.
 	replicas, maxSize tree.Path
+	// defaultReplicas is what the API takes absent replicas for.
+	defaultReplicas int
 	// nameLabel is the label in which its nodes have its name.
 	nameLabel string
 	// fields give a label each, and defaults those that no field does.
@@ -50,8 +52,8 @@ var kinds = []*kind{
 	{
 		group: machineGroup, name: "MachineSet", title: "MachineSet",
 		labels: path("spec.template.spec.metadata.labels"), taints: path("spec.template.spec.taints"),
-		replicas: path("spec.replicas"),
-		maxSize:  annotation("machine.openshift.io/cluster-api-autoscaler-node-group-max-size"),
+		replicas: path("spec.replicas"), defaultReplicas: 1,
+		maxSize: annotation("machine.openshift.io/cluster-api-autoscaler-node-group-max-size"),
 		fields: []labelField{
 			{corev1.LabelTopologyZone, path(providerSpec + "placement.availabilityZone")},
 			{corev1.LabelTopologyRegion, path(providerSpec + "placement.region")},

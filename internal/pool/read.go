@@ -53,6 +53,9 @@ func Read(group, kindName string, n *yaml.Node) (*Pool, []tree.Problem) {
 
 func (p *Pool) readSize(r reader) {
 	replicas, maxSize := r.count(p.kind.replicas), r.count(p.kind.maxSize)
+	if replicas == AnySize {
+		replicas = p.kind.defaultReplicas
+	}
 	switch {
 	case maxSize > 0:
 		p.Size = maxSize
