@@ -49,7 +49,8 @@ func newCluster(pods []subject, q Question) *cluster {
 		question: q, byName: make(map[string]Member, len(nodes)), scale: scaleOf(pods),
 		counts: map[string]count{}, domains: map[string]*domains{},
 	}
-	relevant, classes, groups := relevanceOf(pods), map[string]*class{}, map[string]*Group{}
+	relevant := relevanceOf(pods, slices.ContainsFunc(nodes, runsWindows))
+	classes, groups := map[string]*class{}, map[string]*Group{}
 	for i := range nodes {
 		node := &nodes[i]
 		k, features := q.classify(node)

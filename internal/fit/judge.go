@@ -59,6 +59,7 @@ func (c *cluster) judgeOpen(row *Row, m *matcher, evictions []eviction) {
 		reasons.add(c.groups[i], e.String())
 	}
 	row.Reasons = reasons.list
+	c.warnOfOtherOS(row, m)
 }
 
 func (c *cluster) unknown(p *Pod, why string) Row {

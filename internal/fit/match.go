@@ -5,7 +5,6 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
@@ -44,11 +43,8 @@ func (c *cluster) matcher(s subject, own placement.Placement) *matcher {
 	affinity := &corev1.Affinity{NodeAffinity: m.wants.Affinity()}
 	m.required = nodeaffinity.NewRequiredNodeAffinity(m.wants.NodeSelector, affinity)
 	if c.hasPools {
-		selector := m.wants.NodeSelector
-		if os := s.pod.Template.OS; os != "" {
-			selector = labels.Merge(labels.Set{corev1.LabelOSStable: os}, selector)
-		}
-		m.need = pool.NewNeed(selector, m.wants.Required, m.keys, s.pod.Traits.PerNode)
+		m.need = pool.NewNeed(m.wants.NodeSelector, m.wants.Required, m.keys, s.pod.Traits.PerNode)
+		m.need.OS = s.pod.Template.OS
 	}
 	return m
 }
@@ -107,16 +103,6 @@ func (m *matcher) labels(k *class) pool.Match {
 func (m *matcher) selects(k *class) bool {
 	ok, _ := m.required.Match(k.object)
 	return ok
-}
-
-// isOtherOS reports whether the kubelet would refuse the pod. The scheduler does not look at os.name.
-func (m *matcher) isOtherOS(k *class) bool {
-	wanted := m.subject.pod.Template.OS
-	if wanted == "" {
-		return false
-	}
-	os, known := k.node.Labels[corev1.LabelOSStable]
-	return known && os != wanted
 }
 
 // missingKey returns a topology label that the class lacks, or "".

@@ -107,7 +107,7 @@ func (m *matcher) classObstacles(k *class) classObstacles {
 	case p != nil && p.Stopped != "":
 		of.labels = "the pool " + p.Stopped
 	case m.isOtherOS(k):
-		of.labels = "is for " + m.subject.pod.Template.OS + ", by its os.name"
+		of.labels = m.osObstacle()
 	case p != nil:
 		of.labels = m.poolObstacle(p.Match(m.need))
 	default:
@@ -130,40 +130,6 @@ func (m *matcher) nodeObstacle(k *class) string {
 		return "requires " + placement.FormatTerms(m.wants.Required)
 	}
 	return spreadObstacle(m.missingKey(k))
-}
-
-func (m *matcher) poolObstacle(r pool.Result) string {
-	if r.MinValues > 0 {
-		return fmt.Sprintf("allows fewer values of %s than the pool's minValues of %d", r.Key, r.MinValues)
-	}
-	isIt := func(key string) bool { return placement.StableKey(key) == r.Key }
-	selected := slices.Sorted(maps.Keys(m.wants.NodeSelector))
-	if i := slices.IndexFunc(selected, isIt); i >= 0 {
-		return "needs the label " + m.selectorEntry(selected[i])
-	}
-	switch os := m.subject.pod.Template.OS; {
-	case r.Key == corev1.LabelOSStable && os != "":
-		return "is for " + os + ", by its os.name"
-	case slices.ContainsFunc(m.keys, isIt) && !slices.ContainsFunc(m.wants.RequiredKeys(), isIt):
-		return spreadObstacle(r.Key)
-	}
-	return "requires " + placement.FormatTerms(m.wants.Required)
-}
-
-// poolDoubt says why a pool is not sure to take the pod.
-func (m *matcher) poolDoubt(p *pool.Pool) string {
-	var doubts []string
-	if p.ScaledToZero {
-		doubts = append(doubts, scaleUp(p))
-	}
-	if r := p.Match(m.need); r.Match == pool.Maybe {
-		doubts = append(doubts, "the pool may or may not give its nodes a suitable "+r.Key)
-	}
-	return strings.Join(doubts, "; ")
-}
-
-func scaleUp(p *pool.Pool) string {
-	return "the pool is at zero, with no autoscaler: scale up " + p.Name
 }
 
 func spreadObstacle(key string) string { return "needs the label " + key + ", to spread over it" }

@@ -21,7 +21,7 @@ type relevance struct {
 	keys     []string
 }
 
-func relevanceOf(pods []subject) relevance {
+func relevanceOf(pods []subject, hasWindows bool) relevance {
 	r := relevance{values: map[string]map[string]bool{}, compared: map[string]bool{}, names: map[string]bool{}}
 	for _, s := range pods {
 		for _, own := range []placement.Placement{s.pod.Before, s.pod.After, s.pod.Always} {
@@ -33,6 +33,10 @@ func relevanceOf(pods []subject) relevance {
 		if os := s.pod.Template.OS; os != "" {
 			r.note(corev1.LabelOSStable, os)
 		}
+	}
+	// A remedy prefers other nodes to those that run Windows.
+	if hasWindows {
+		r.note(corev1.LabelOSStable, "linux", "windows")
 	}
 	// A remedy may rename a key, so the new one must not vary within a group either.
 	for old, key := range successors() {

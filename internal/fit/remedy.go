@@ -49,14 +49,25 @@ func (c *cluster) keep(m *matcher, groups []*Group) Remedy {
 const mostGoals = 8
 
 // place returns what lets all of a pod's replicas run. It tries each change before it offers it.
+// It turns to Windows nodes, for a pod that does not ask for them, only if no others will do.
 func (c *cluster) place(stranded *matcher) Remedy {
+	r := c.placeOn(stranded, false)
+	if r.Rules == "" && slices.ContainsFunc(c.groups, stranded.isUnaskedWindows) {
+		if r = c.placeOn(stranded, true); r.Rules != "" {
+			r.caveat = "the fix opens Windows nodes, so it needs images that are built for Windows"
+		}
+	}
+	return r
+}
+
+func (c *cluster) placeOn(stranded *matcher, windows bool) Remedy {
 	s, p := stranded.subject, stranded.subject.pod
 	for i, first := range loosenings(stranded) {
 		loosened := p.try(p.After, first.change)
 		if i > 0 && (loosened.Equivalent(p.After) || p.unpins(loosened)) {
 			continue
 		}
-		for _, second := range c.openings(c.matcher(s, loosened)) {
+		for _, second := range c.openings(c.matcher(s, loosened), windows) {
 			opened := p.try(loosened, second.change)
 			switch c.verdict(s, opened) {
 			case Fits:
@@ -104,7 +115,7 @@ func (p *Pod) try(own placement.Placement, change placement.Change) placement.Pl
 }
 
 // openings returns the tolerations that would each open a group to the pod, the least intrusive first.
-func (c *cluster) openings(m *matcher) []fix {
+func (c *cluster) openings(m *matcher, windows bool) []fix {
 	if m.admitted.Refusal != "" {
 		return nil
 	}
@@ -115,7 +126,7 @@ func (c *cluster) openings(m *matcher) []fix {
 	var goals []goal
 	seen := make([]bool, len(c.classes))
 	for _, g := range c.candidates(m.subject.pod) {
-		if seen[g.class.index] || m.room(g) != pool.Yes {
+		if seen[g.class.index] || m.room(g) != pool.Yes || !windows && m.isUnaskedWindows(g) {
 			continue
 		}
 		if seen[g.class.index] = true; !m.isUnhealthy(g.class) && m.labels(g.class) == pool.Yes {

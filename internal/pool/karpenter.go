@@ -9,25 +9,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podplace.dev/podplace/internal/demand"
-	"podplace.dev/podplace/internal/placement"
 )
 
-// providerDomains hold labels that Karpenter's cloud providers add to the well-known ones.
-var providerDomains = []string{
-	"karpenter.k8s.aws", "topology.k8s.aws", "topology.ebs.csi.aws.com", "karpenter.azure.com", "kubernetes.azure.com",
-}
-
 func readKarpenter(p *Pool, r reader) {
+	class := path("spec.template.spec.nodeClassRef")
+	group := r.text(class.Key("group"))
+	p.provider = providerOf(group)
 	p.readRequirements(r)
 	// Any value of a well-known label will do, unless the pool says otherwise.
 	for _, key := range append([]string{"karpenter.sh/capacity-type"}, cloudKeys...) {
 		p.labels.narrow(key, present)
 	}
-	p.labels.narrow(corev1.LabelWindowsBuild, anything)
-
-	class := path("spec.template.spec.nodeClassRef")
-	if p.provider = r.text(class.Key("group")); p.provider != "" {
-		p.labels.assume(p.provider+"/"+strings.ToLower(r.text(class.Key("kind"))), r.text(class.Key("name")))
+	if group != "" {
+		p.labels.assume(group+"/"+strings.ToLower(r.text(class.Key("kind"))), r.text(class.Key("name")))
 	}
 	p.Size = r.count(path("spec.replicas"))
 	if p.picksLabels = p.Size == AnySize; p.Size == 0 {
@@ -66,7 +60,7 @@ func (p *Pool) readRequirements(r reader) {
 	p.minValues = map[string]int{}
 	for i, item := range list {
 		requirement := corev1.NodeSelectorRequirement{Key: item.Key, Operator: item.Operator, Values: item.Values}
-		v, key := valuesOf(requirement), placement.StableKey(item.Key)
+		v, key := valuesOf(requirement), p.provider.stableKey(item.Key)
 		switch {
 		case item.Operator == corev1.NodeSelectorOpNotIn && len(item.Values) == 0:
 			r.check.Key(at.Item(i).Key("key"), item.Key)

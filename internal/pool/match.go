@@ -1,7 +1,6 @@
 package pool
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,78 +19,34 @@ const (
 	Yes
 )
 
-// Need is what a pod asks of a node's labels.
-type Need struct {
-	// terms are alternatives. Each has its labels in the order of their keys.
-	terms   [][]label
-	perNode bool
-}
-
-type label struct {
-	key    string
-	values values
-}
-
-// NewNeed returns the need of a pod with a selector and required terms, whose node must also have the given keys.
-func NewNeed(selector map[string]string, required []placement.Term, keys []string, perNode bool) Need {
-	need := Need{perNode: perNode}
-	if len(required) == 0 {
-		need.terms = [][]label{join(selector, placement.Term{}, keys)}
-	}
-	for _, term := range required {
-		if len(term.MatchExpressions)+len(term.MatchFields) > 0 {
-			need.terms = append(need.terms, join(selector, term, keys))
-		}
-	}
-	return need
-}
-
-func join(selector map[string]string, term placement.Term, keys []string) []label {
-	wanted := labelSet{}
-	for key, value := range selector {
-		wanted.narrow(key, oneOf(value))
-	}
-	for _, r := range term.MatchExpressions {
-		wanted.narrow(r.Key, valuesOf(r))
-	}
-	// A new node's name is as unknown as its hostname.
-	for _, r := range term.MatchFields {
-		wanted.narrow(corev1.LabelHostname, valuesOf(r))
-	}
-	for _, key := range keys {
-		wanted.narrow(key, present)
-	}
-	var labels []label
-	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		labels = append(labels, label{key, wanted[key]})
-	}
-	return labels
-}
-
 // Result is a Match and, unless that is Yes, the label that decided it.
 type Result struct {
 	Match Match
 	Key   string
 	// MinValues is set if the pod leaves the label fewer values than these.
 	MinValues int
+	// ByOSName says that the pod's os.name decided it.
+	ByOSName bool
 }
 
 // Match says whether the pool's nodes will have the labels that a pod needs.
 func (p *Pool) Match(need Need) Result {
 	var best Result
 	for i, term := range need.terms {
-		if r := p.matchTerm(term, need.perNode); i == 0 || r.Match > best.Match {
+		if r := p.matchTerm(term, need); i == 0 || r.Match > best.Match {
 			best = r
 		}
 	}
 	return best
 }
 
-func (p *Pool) matchTerm(term []label, perNode bool) Result {
+func (p *Pool) matchTerm(term []label, need Need) Result {
 	worst := Result{Match: Yes}
-	for _, l := range term {
-		r := Result{Match: p.matchLabel(l, perNode), Key: l.key}
-		if least := p.minValues[l.key]; least > 0 && r.Match == Yes && p.picksLabels && !perNode {
+	for _, l := range p.provider.withZone(term) {
+		r := Result{Key: l.key}
+		l.key = p.provider.stableKey(l.key)
+		r.Match = p.matchLabel(l, need.perNode)
+		if least := p.minValues[l.key]; least > 0 && r.Match != No && p.picksLabels && !need.perNode {
 			if left := p.labels[l.key].and(l.values); left.listed && len(left.only) < least {
 				r.Match, r.MinValues = No, least
 			}
@@ -100,7 +55,26 @@ func (p *Pool) matchTerm(term []label, perNode bool) Result {
 			worst = r
 		}
 	}
+	if match := p.matchOSName(term, need.OS); match < worst.Match {
+		return Result{Match: match, Key: corev1.LabelOSStable, ByOSName: true}
+	}
 	return worst
+}
+
+// matchOSName says whether the nodes that the pool makes for a term run an operating system. No pool picks by it.
+func (p *Pool) matchOSName(term []label, os string) Match {
+	if os == "" {
+		return Yes
+	}
+	has, _ := p.valuesOf(corev1.LabelOSStable)
+	switch left := has.and(asked(term, corev1.LabelOSStable)); {
+	case !left.has(os):
+		return No
+	case left.within(oneOf(os)), os == "linux" && !left.listed && p.picksLabels:
+		// A pool that names no operating system is taken to make Linux nodes, unless a selector asks for others.
+		return Yes
+	}
+	return Maybe
 }
 
 func (p *Pool) matchLabel(l label, perNode bool) Match {
@@ -114,14 +88,24 @@ func (p *Pool) matchLabel(l label, perNode bool) Match {
 			return Maybe
 		}
 		return Yes
-	case has.within(l.values), setByPool && p.picksLabels:
+	case has.within(l.values), setByPool && p.picksLabels && !p.mayRuleOut(l):
 		return Yes
-	case !setByPool && l.values.absent && !slices.Contains(cloudKeys, l.key) && p.nodeLabels[l.key] == nil:
+	case !setByPool && l.values.absent && !p.mayGet(l.key):
 		// Nothing suggests that its nodes get a label which the pod only avoids.
 		return Yes
 	}
 	return Maybe
 }
+
+// mayGet reports whether something suggests that the pool's nodes get a label which it does not define.
+func (p *Pool) mayGet(key string) bool {
+	isPrefix := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
+	return slices.Contains(cloudKeys, key) || key == corev1.LabelWindowsBuild || p.provider.knows(key) ||
+		p.nodeLabels[key] != nil || slices.ContainsFunc(platformPrefixes, isPrefix)
+}
+
+// platformPrefixes start the labels that a node gets from its role, its image and its storage drivers.
+var platformPrefixes = []string{"node-role.kubernetes.io/", "node.openshift.io/", "topology."}
 
 // cloudKeys are the labels that a node gets from its machine.
 var cloudKeys = []string{
@@ -132,13 +116,14 @@ var cloudKeys = []string{
 // valuesOf returns what a label may be on the pool's nodes. setByPool says that the pool decides it.
 func (p *Pool) valuesOf(key string) (v values, setByPool bool) {
 	v, defined := p.labels[key]
-	domain, _, _ := strings.Cut(key, "/")
 	switch {
 	case defined:
 		return v, true
 	case key == corev1.LabelHostname:
 		return present, true
-	case p.kind.deniesUndefinedLabels && (domain == p.provider || slices.Contains(providerDomains, domain)):
+	case key == corev1.LabelWindowsBuild && !p.labels[corev1.LabelOSStable].has("windows"):
+		return missing, true
+	case p.kind.deniesUndefinedLabels && (key == corev1.LabelWindowsBuild || p.provider.knows(key)):
 		return anything, false
 	case p.kind.deniesUndefinedLabels, isOfOthers(key), p.nodeLabels != nil && p.nodeLabels[key] == nil:
 		return missing, true
@@ -160,19 +145,15 @@ func isOfOthers(key string) bool {
 // Domains returns the values of a topology label over which the pool can spread a pod. known is false if it does
 // not show them. With known, no values mean that its nodes lack the label.
 func (p *Pool) Domains(key string, need Need) (domains []string, known bool) {
-	key = placement.StableKey(key)
+	key = p.provider.stableKey(key)
 	has, _ := p.valuesOf(key)
 	isFixed := has.listed && (len(has.only) == 0 || len(has.only) == 1 && !has.absent)
 	if !p.picksLabels && !isFixed {
 		return nil, false
 	}
 	for _, term := range need.terms {
-		left := has
-		if i := slices.IndexFunc(term, func(l label) bool { return l.key == key }); i >= 0 {
-			left = has.and(term[i].values)
-		}
-		switch {
-		case p.matchTerm(term, need.perNode).Match == No:
+		switch left := has.and(asked(p.provider.withZone(term), key)); {
+		case p.matchTerm(term, need).Match == No:
 		case !left.listed:
 			return nil, false
 		default:

@@ -32,8 +32,7 @@ type Pool struct {
 	minValues map[string]int
 	// picksLabels says that it picks each node's labels to suit the pod.
 	picksLabels bool
-	// provider is the domain of the labels that its cloud provider knows.
-	provider string
+	provider    provider
 	// nodeLabels has the other labels of its existing nodes. It is nil if it has none.
 	nodeLabels map[string][]string
 	// No node has more of a resource than most, and some node has as much as sure.
