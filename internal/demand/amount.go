@@ -35,6 +35,17 @@ func Format(name corev1.ResourceName, amount int64) string {
 	return resource.NewQuantity(amount, resource.BinarySI).String()
 }
 
+// FormatLike is Format in the family of units that it gives another amount, rounded down to Mi or M.
+func FormatLike(name corev1.ResourceName, amount, other int64) string {
+	switch {
+	case name == corev1.ResourceCPU || IsExtended(name) || amount < 1<<20:
+		return Format(name, amount)
+	case strings.HasSuffix(Format(name, other), "i"):
+		return resource.NewQuantity(amount-amount%(1<<20), resource.BinarySI).String()
+	}
+	return resource.NewQuantity(amount-amount%1e6, resource.DecimalSI).String()
+}
+
 // IsExtended reports whether a resource is not Kubernetes' own, such as a GPU.
 func IsExtended(name corev1.ResourceName) bool {
 	return strings.Contains(string(name), "/") && !strings.Contains(string(name), corev1.ResourceDefaultNamespacePrefix)

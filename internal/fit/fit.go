@@ -74,8 +74,10 @@ type Row struct {
 	Before, After []pool.Match
 	// EvictedAfter is set if a taint would evict the pod from some node: the fewest seconds that takes.
 	EvictedAfter *int64
-	Reasons      []Reason
-	Remedy       Remedy
+	// Refused says that the API server does not admit the pod.
+	Refused bool
+	Reasons []Reason
+	Remedy  Remedy
 }
 
 // A Reason is something that is true of a pod on some groups or, with none, on all.

@@ -12,7 +12,7 @@ func (c *cluster) judge(s subject) Row {
 		return c.unknown(p, p.Unknown)
 	}
 	m := c.matcher(s, p.After)
-	row := Row{Pod: p, Verdict: Fits, After: c.matches(m, true)}
+	row := Row{Pod: p, Verdict: Fits, After: c.matches(m, true), Refused: m.admitted.Refusal != ""}
 	if row.Before = row.After; len(c.question.Taints) > 0 || !p.Before.Equivalent(p.After) {
 		row.Before = c.matches(c.matcher(s, p.Before), false)
 	}

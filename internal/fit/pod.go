@@ -2,6 +2,8 @@ package fit
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"podplace.dev/podplace/internal/engine"
@@ -87,14 +89,36 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 			p.Unknown = fmt.Sprintf("its %s is not in this resource", f)
 		}
 	}
-	if from.Resource.InTemplate && p.hasParameter() {
+	if parameter := p.parameter(); parameter != "" && from.Resource.InTemplate {
 		p.Unknown = "its placement holds a parameter of the Template"
+	} else if parameter != "" {
+		p.Unknown = "its placement holds " + parameter + ", which is filled in later"
 	}
 	return p
 }
 
-func (p Pod) hasParameter() bool {
+// parameter returns a key or value that a Template, Flux, Argo or Tekton has yet to fill in, or "".
+func (p Pod) parameter() string {
 	own := p.After
-	text := fmt.Sprint(own.NodeSelector, own.Required, own.Tolerations, spreadKeys(own), p.Template.NodeName)
-	return strings.Contains(text, "${")
+	texts := append(spreadKeys(own), p.Template.NodeName)
+	for _, key := range slices.Sorted(maps.Keys(own.NodeSelector)) {
+		texts = append(texts, key, own.NodeSelector[key])
+	}
+	for _, term := range own.Required {
+		for _, r := range slices.Concat(term.MatchExpressions, term.MatchFields) {
+			texts = append(append(texts, r.Key), r.Values...)
+		}
+	}
+	for _, t := range own.Tolerations {
+		texts = append(texts, t.Key, t.Value, string(t.Operator), string(t.Effect))
+	}
+	for _, term := range own.PodAntiAffinity.Required {
+		texts = append(texts, term.TopologyKey)
+	}
+	for _, text := range texts {
+		if strings.Contains(text, "${") || strings.Contains(text, "$(") || strings.Contains(text, "{{") {
+			return text
+		}
+	}
+	return ""
 }

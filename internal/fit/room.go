@@ -107,5 +107,6 @@ func (c *claim) obstacle(groups []*Group) string {
 	case most == 0:
 		return fmt.Sprintf("requests %s, and there is none", c.amount)
 	}
-	return fmt.Sprintf("requests %s, and there is at most %s", c.amount, demand.Format(c.amount.name, most))
+	return fmt.Sprintf("requests %s, and there is at most %s", c.amount,
+		demand.FormatLike(c.amount.name, most, c.amount.value))
 }

@@ -111,13 +111,21 @@ func notCounted(a fit.Answer, quote func(string) string) string {
 			texts[i] += " (" + quote(finding.FirstFew(gap.Names)) + ")"
 		}
 	}
-	return "Not counted: " + strings.Join(texts, "; ") + "."
+	footer := "Not counted: " + strings.Join(texts, "; ") + "."
+	if a.Installers > 0 {
+		footer += " To judge an installer's pods, render what it installs, as with helm template, and pass that to fit."
+	}
+	return footer
 }
 
 // rowNotes returns a row's reasons, with the groups under the given names.
 func rowNotes(a fit.Answer, row fit.Row, names []string) []string {
 	notes := a.Sentences(row, func(g *fit.Group) string { return names[g.Index] })
-	if row.Verdict == fit.NoNode && row.Pod.Traits.PerNode {
+	switch {
+	case row.Verdict != fit.NoNode || !row.Pod.Traits.PerNode:
+	case row.Refused:
+		notes = append(notes, "it will run nowhere, though a per-node pod does not change the exit code")
+	default:
 		notes = append(notes, "a per-node pod may be meant for other nodes, so this is no failure")
 	}
 	return notes
