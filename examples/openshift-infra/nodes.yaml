@@ -53,3 +53,20 @@ spec:
   - key: node-role.kubernetes.io/infra
     value: reserved
     effect: NoExecute
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: infra-2
+  labels:
+    kubernetes.io/os: linux
+    node-role.kubernetes.io/worker: ""
+    node-role.kubernetes.io/infra: ""
+spec:
+  taints:
+  - key: node-role.kubernetes.io/infra
+    value: reserved
+    effect: NoSchedule
+  - key: node-role.kubernetes.io/infra
+    value: reserved
+    effect: NoExecute

@@ -10,7 +10,7 @@ import (
 )
 
 // mostShapes and mostNewNodes bound the time and memory of one count.
-const mostShapes, mostNewNodes = 5_000, 200_000
+const mostShapes, mostNewNodes = 5_000, 20_000
 
 // openPools returns those that will make nodes for the pod, and those that may.
 func (c *cluster) openPools(open []pool.Match) (sure, possible []*pool.Pool) {

@@ -65,11 +65,14 @@ func (c *cluster) obstacles(m *matcher, groups []*Group, evictions []eviction) [
 			continue
 		case of.taints != "":
 			text = of.taints
-		case of.doubt != "":
-			text = of.doubt
 		case m.room(g) == pool.Maybe:
 			doubtful := m.claims[m.claimThat(pool.Maybe, g)]
 			text = fmt.Sprintf("requests %s, which the pool's nodes may or may not have", doubtful.amount)
+			if of.doubt != "" {
+				text = of.doubt + "; the pod " + text
+			}
+		default:
+			text = of.doubt
 		}
 		if evictions != nil && evictions[g.Index].happens {
 			text += "; " + evictions[g.Index].String()

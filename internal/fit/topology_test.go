@@ -36,7 +36,7 @@ func search(t *topology, onNode []int, wanted int, known map[string]count) count
 			onNode[i]++
 			rest := search(t, onNode, wanted-1, known)
 			onNode[i]--
-			n = count{min(n.sure, rest.sure+1), max(n.most, rest.most+1)}
+			n = count{sure: min(n.sure, rest.sure+1), most: max(n.most, rest.most+1)}
 		}
 	}
 	n.sure = min(n.sure, n.most)

@@ -45,7 +45,7 @@ var kinds = []*kind{
 	{
 		group: "karpenter.sh", name: "NodePool", title: "Karpenter NodePool",
 		labels: path("spec.template.metadata.labels"), taints: path("spec.template.spec.taints"),
-		nameLabel:             "karpenter.sh/nodepool",
+		nameLabel: "karpenter.sh/nodepool", defaultReplicas: AnySize,
 		defaults:              map[string]string{"karpenter.sh/registered": "true", "karpenter.sh/initialized": "true"},
 		deniesUndefinedLabels: true, readMore: readKarpenter,
 	},
