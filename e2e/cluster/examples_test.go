@@ -17,7 +17,7 @@ func TestExamplesMoveTheirPods(t *testing.T) {
 		shop    = []string{"shop-0", "shop-1"}
 		all     = []string{"batch-0", "control-0", "shop-0", "shop-1"}
 		worker  = []string{"worker-0"}
-		infra   = []string{"infra-0", "infra-1"}
+		infra   = []string{"infra-0", "infra-1", "infra-2"}
 	)
 	c := startCluster(t)
 	for _, test := range []struct {
@@ -42,7 +42,7 @@ func TestExamplesMoveTheirPods(t *testing.T) {
 			},
 			after: allowed{
 				"router": infra, "registry": infra, "prometheus": infra, "thanos": infra, "dashboards": infra,
-				"logs": {"infra-0", "infra-1", "worker-0"},
+				"logs": {"infra-0", "infra-1", "infra-2", "worker-0"},
 			},
 		},
 	} {
