@@ -49,14 +49,14 @@ func ReadCRDs(root *yaml.Node) []*CRD {
 func readCRD(resource *yaml.Node) *CRD {
 	spec := tree.Get(resource, "spec")
 	crd := &CRD{
-		Group:         tree.Text(tree.Get(spec, "group")),
-		Kind:          tree.Text(tree.Get(spec, "names", "kind")),
-		clusterScoped: tree.Text(tree.Get(spec, "scope")) == "Cluster",
+		Group:         tree.TextAt(spec, "group"),
+		Kind:          tree.TextAt(spec, "names", "kind"),
+		clusterScoped: tree.TextAt(spec, "scope") == "Cluster",
 	}
 	for _, v := range tree.Items(tree.Get(spec, "versions")) {
 		schema := tree.Get(v, "schema", "openAPIV3Schema")
-		if schema != nil && tree.Text(tree.Get(v, "served")) != "false" {
-			crd.Versions = append(crd.Versions, Version{tree.Text(tree.Get(v, "name")), schema})
+		if schema != nil && tree.TextAt(v, "served") != "false" {
+			crd.Versions = append(crd.Versions, Version{tree.TextAt(v, "name"), schema})
 		}
 	}
 	return crd
@@ -84,7 +84,7 @@ func (v Version) Field(path tree.Path) (schema *yaml.Node, kept bool) {
 			next = tree.Get(schema, "additionalProperties")
 		}
 		if !tree.Is(next, yaml.MappingNode) {
-			freeForm := tree.Text(tree.Get(schema, "x-kubernetes-preserve-unknown-fields")) == "true"
+			freeForm := tree.TextAt(schema, "x-kubernetes-preserve-unknown-fields") == "true"
 			return nil, freeForm || tree.Text(next) == "true"
 		}
 		schema = next

@@ -74,7 +74,7 @@ func expandShapes(n *yaml.Node) {
 	for _, child := range n.Content {
 		expandShapes(child)
 	}
-	if shape := shapes[tree.Text(tree.Get(n, "x-shape"))]; shape != "" {
+	if shape := shapes[tree.TextAt(n, "x-shape")]; shape != "" {
 		n.Content = append(n.Content, yaml.MustParse(shape).YNode().Content...)
 	}
 }

@@ -56,7 +56,7 @@ func hasShape(schema *yaml.Node, f placement.Field) bool {
 	case placement.Tolerations:
 		return tree.Get(schema, "items", "properties", "tolerationSeconds") != nil
 	case placement.NodeSelector:
-		return tree.Text(tree.Get(schema, "additionalProperties", "type")) == "string"
+		return tree.TextAt(schema, "additionalProperties", "type") == "string"
 	case placement.NodeAffinity:
 		return tree.Get(schema, "properties", placement.RequiredKey, "properties", "nodeSelectorTerms") != nil
 	case placement.PodAffinity, placement.PodAntiAffinity:
@@ -116,7 +116,7 @@ func checkPruned(t *testing.T, e *Entry, crd *CRD) (checked, schemaless int) {
 					continue
 				}
 				switch schema, _ := v.Field(p.fields[f]); {
-				case schema == nil || !f.Common() || strings.HasSuffix(tree.Text(tree.Get(schema, "x-shape")), "-untyped"):
+				case schema == nil || !f.Common() || strings.HasSuffix(tree.TextAt(schema, "x-shape"), "-untyped"):
 					schemaless++
 				case hasShape(schema, f) == (TextFormat(p.component, f) != nil):
 					t.Errorf("%s.%s %s: %s is not shaped like %s", e.Kind.Kind, e.Group, v.Name, p.fields[f], f)

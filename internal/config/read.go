@@ -85,7 +85,7 @@ func lineOf(p tree.Problem, root *yaml.Node) int {
 }
 
 func decode(root *yaml.Node) (v1alpha1.Config, []tree.Problem) {
-	c := v1alpha1.Config{APIVersion: tree.Text(tree.Get(root, "apiVersion")), Kind: tree.Text(tree.Get(root, "kind"))}
+	c := v1alpha1.Config{APIVersion: tree.TextAt(root, "apiVersion"), Kind: tree.TextAt(root, "kind")}
 	typed.Format{}.Decode(tree.Get(root, "metadata"), nil, &c.Metadata)
 	if c.APIVersion == "v1" && c.Kind == "ConfigMap" {
 		var problems []tree.Problem

@@ -35,7 +35,7 @@ func resourceList(input *manifest.Stream) (*yaml.Node, finding.List) {
 		if err != nil {
 			return nil, finding.List{input.Documents[0].Finding(finding.InvalidInput, err)}
 		}
-		if tree.Text(tree.Get(root, "kind")) == "ResourceList" {
+		if tree.TextAt(root, "kind") == "ResourceList" {
 			return root, nil
 		}
 	}

@@ -47,7 +47,7 @@ func (r *openAPIReader) read(key string, n *yaml.Node) *Schema {
 		}
 	}
 	for _, rule := range tree.Items(tree.Get(n, "x-kubernetes-validations")) {
-		s.addRule(tree.Text(tree.Get(rule, "rule")))
+		s.addRule(tree.TextAt(rule, "rule"))
 	}
 	for _, key := range []string{"oneOf", "anyOf", "allOf", "not", "maxItems", "maxProperties"} {
 		if constraint := tree.Get(n, key); constraint != nil {
@@ -58,7 +58,7 @@ func (r *openAPIReader) read(key string, n *yaml.Node) *Schema {
 }
 
 func openAPIShape(key string, n *yaml.Node) shape {
-	kind := tree.Text(tree.Get(n, "type"))
+	kind := tree.TextAt(n, "type")
 	named, _ := shapeNamed(key)
 	switch {
 	case kind == "boolean":
@@ -67,7 +67,7 @@ func openAPIShape(key string, n *yaml.Node) shape {
 		return tolerations
 	case named == tolerations && (tree.Get(n, "properties") == nil || kind == "array"):
 		return otherTolerations
-	case named == nodeSelector && tree.Text(tree.Get(n, "additionalProperties", "type")) == "string":
+	case named == nodeSelector && tree.TextAt(n, "additionalProperties", "type") == "string":
 		return nodeSelector
 	case named == nodeAffinity && tree.Get(n, "properties", placement.RequiredKey, "properties", "nodeSelectorTerms") != nil &&
 		tree.Get(n, "properties", placement.PreferredKey) != nil:
@@ -81,13 +81,13 @@ func openAPIShape(key string, n *yaml.Node) shape {
 }
 
 func isFreeForm(n *yaml.Node) bool {
-	return tree.Get(n, "properties") == nil && tree.Text(tree.Get(n, "x-kubernetes-preserve-unknown-fields")) == "true"
+	return tree.Get(n, "properties") == nil && tree.TextAt(n, "x-kubernetes-preserve-unknown-fields") == "true"
 }
 
 // takesAnyToleration reports whether the schema of a list accepts whatever a pod's tolerations may hold.
 func takesAnyToleration(list *yaml.Node) bool {
 	item := tree.Get(list, "items")
-	kind := tree.Text(tree.Get(item, "type"))
+	kind := tree.TextAt(item, "type")
 	if kind != "" && kind != "object" || tree.Get(list, "x-kubernetes-list-map-keys") != nil ||
 		tree.Get(item, "x-kubernetes-validations") != nil || !tree.IsEmpty(tree.Get(item, "required")) {
 		return false

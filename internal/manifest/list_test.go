@@ -25,7 +25,7 @@ func markOdd(changedOnly bool) func(*yaml.Node) *yaml.Node {
 				}
 			}
 			draft.Set(tree.Keys("items"), tree.WithContent(list, items))
-		} else if number := tree.Text(tree.Get(n, "n")); number[len(number)-1]%2 == 1 {
+		} else if number := tree.TextAt(n, "n"); number[len(number)-1]%2 == 1 {
 			draft.Set(tree.Keys("spec", "odd"), tree.List(tree.String("x")))
 		}
 		return draft.Root

@@ -32,7 +32,7 @@ func TestStreamsAreSplitWhereKubectlSplitsThem(t *testing.T) {
 
 func TestADirectiveInsideAStringIsText(t *testing.T) {
 	root, err := Split("", []byte("a: \"x\n%TAG ! y\n  z\"\n---\nb: 2\n")).Documents[0].Parse()
-	if got := tree.Text(tree.Get(root, "a")); err != nil || got != "x %TAG ! y z" {
+	if got := tree.TextAt(root, "a"); err != nil || got != "x %TAG ! y z" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -98,7 +98,7 @@ func TestAValueMayStartWithANoBreakSpace(t *testing.T) {
 	if err != nil || got != text+"  - b\n" {
 		t.Fatalf("got %q, %v", got, err)
 	}
-	if root, _ := Parse([]byte(got)); tree.Text(tree.Get(root, "data", "kind")) != "\u00a0EUR" {
+	if root, _ := Parse([]byte(got)); tree.TextAt(root, "data", "kind") != "\u00a0EUR" {
 		t.Errorf("got %s", Flow(root))
 	}
 }

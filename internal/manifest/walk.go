@@ -52,12 +52,12 @@ func walk(o Object, yield func(Object) bool) bool {
 
 func (o Object) typeOf() (apiVersion, kind string) {
 	if kind := kindOf(o.Node); kind != "" || len(o.Parents) == 0 {
-		return tree.Text(tree.Get(o.Node, "apiVersion")), kind
+		return tree.TextAt(o.Node, "apiVersion"), kind
 	}
 	// The API server leaves the type out of the items of a DeploymentList.
 	list := o.Parents[len(o.Parents)-1]
 	if kind, typed := strings.CutSuffix(kindOf(list), "List"); typed && kind != "Resource" {
-		return tree.Text(tree.Get(list, "apiVersion")), kind
+		return tree.TextAt(list, "apiVersion"), kind
 	}
 	return "", ""
 }
@@ -95,7 +95,7 @@ func IsTemplate(n *yaml.Node) bool {
 	if kindOf(n) != "Template" {
 		return false
 	}
-	apiVersion := tree.Text(tree.Get(n, "apiVersion"))
+	apiVersion := tree.TextAt(n, "apiVersion")
 	if group, _ := SplitAPIVersion(apiVersion); group != "" {
 		return group == "template.openshift.io"
 	}
@@ -103,7 +103,7 @@ func IsTemplate(n *yaml.Node) bool {
 }
 
 func kindOf(n *yaml.Node) string {
-	return tree.Text(tree.Get(n, "kind"))
+	return tree.TextAt(n, "kind")
 }
 
 // ChangedItems returns after, an edited copy of before, without the items of Lists and arrays that were not edited.

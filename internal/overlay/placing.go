@@ -25,8 +25,8 @@ var releaseWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // It need not name a placement field for that: it may replace what holds one.
 func (t *Tree) CouldPlace(patch []byte, target *types.Selector) bool {
 	for _, root := range documents(patch) {
-		group, version := manifest.SplitAPIVersion(tree.Text(tree.Get(root, "apiVersion")))
-		kind, name := tree.Text(tree.Get(root, "kind")), tree.Text(tree.Get(root, "metadata", "name"))
+		group, version := manifest.SplitAPIVersion(tree.TextAt(root, "apiVersion"))
+		kind, name := tree.TextAt(root, "kind"), tree.TextAt(root, "metadata", "name")
 		if target != nil {
 			group, version, kind, name = target.Group, target.Version, target.Kind, target.Name
 		}
@@ -89,7 +89,7 @@ func replaced(patch *yaml.Node) [][]string {
 			}
 		}
 	}
-	if paths != nil || tree.Text(tree.Get(patch, "$patch")) == "delete" {
+	if paths != nil || tree.TextAt(patch, "$patch") == "delete" {
 		return paths
 	}
 	return replacedByMerge(patch, nil)

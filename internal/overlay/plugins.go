@@ -49,7 +49,7 @@ const ksops = "viaduct.ai/v1"
 
 func allOf(configs []*yaml.Node, apiVersion string) bool {
 	return len(configs) > 0 && !slices.ContainsFunc(configs, func(plugin *yaml.Node) bool {
-		return tree.Text(tree.Get(plugin, "apiVersion")) != apiVersion
+		return tree.TextAt(plugin, "apiVersion") != apiVersion
 	})
 }
 
@@ -80,7 +80,7 @@ func (o *Overlay) runFunctions(entries []string, built []Built) error {
 }
 
 func (l entryReader) plugin(file string, plugin *yaml.Node) {
-	get := func(key string) string { return tree.Text(tree.Get(plugin, key)) }
+	get := func(key string) string { return tree.TextAt(plugin, key) }
 	switch apiVersion, kind := get("apiVersion"), get("kind"); {
 	case apiVersion != "builtin" || strings.HasPrefix(kind, "Helm"):
 		l.blocked("runs the plugin %s", kind)

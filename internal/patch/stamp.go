@@ -22,10 +22,10 @@ var timing = []string{"interval", "retryInterval", "timeout", "suspend", "depend
 // Stamp returns the annotation's value for a resource that has its patches. It is a stored format, in version 1.
 func Stamp(spec v1alpha1.Spec, resource *yaml.Node) string {
 	metadata := tree.Get(resource, "metadata")
-	own := tree.Map(tree.String("metadata.name"), tree.String(tree.Text(tree.Get(metadata, "name"))))
+	own := tree.Map(tree.String("metadata.name"), tree.String(tree.TextAt(metadata, "name")))
 	// An overlay often gives a release its namespace, so that counts only where a rule looks at it.
 	if slices.ContainsFunc(spec.Rules, looksAtNamespace) {
-		namespace := cmp.Or(tree.Text(tree.Get(metadata, "namespace")), spec.DefaultNamespace)
+		namespace := cmp.Or(tree.TextAt(metadata, "namespace"), spec.DefaultNamespace)
 		own.Content = append(own.Content, tree.String("metadata.namespace"), tree.String(namespace))
 	}
 	for key, value := range tree.Entries(tree.Get(resource, "spec")) {

@@ -92,7 +92,7 @@ const (
 // Annotated returns the file that a host says a resource came from, and the resource's index in it.
 func Annotated(resource *yaml.Node) (file string, index int) {
 	annotations := tree.Get(resource, "metadata", "annotations")
-	get := func(key string) string { return tree.Text(tree.Get(annotations, key)) }
+	get := func(key string) string { return tree.TextAt(annotations, key) }
 	if file = cmp.Or(get(kioutil.PathAnnotation), get(legacyPath), get(helmTemplate)); file != "" {
 		index, _ = strconv.Atoi(cmp.Or(get(kioutil.IndexAnnotation), get(legacyIndex)))
 	}

@@ -112,7 +112,7 @@ func listedRoles(listings []listing, identify func(path string) string) Roles {
 // locate returns the path in one of a kustomization's entries.
 // It starts at the kustomization, even in a transformer's file.
 func (l listing) locate(entry *yaml.Node) string {
-	path := tree.Text(entry) + tree.Text(tree.Get(entry, "path"))
+	path := tree.Text(entry) + tree.TextAt(entry, "path")
 	if filepath.IsAbs(path) {
 		return path
 	}
@@ -142,7 +142,7 @@ func (l listing) patchEntries(transformers map[string][]*yaml.Node, identify fun
 
 // transformerPatches returns the entries that name files, if config is one of kustomize's own patch transformers.
 func transformerPatches(config *yaml.Node) []*yaml.Node {
-	apiVersion, kind := tree.Text(tree.Get(config, "apiVersion")), tree.Text(tree.Get(config, "kind"))
+	apiVersion, kind := tree.TextAt(config, "apiVersion"), tree.TextAt(config, "kind")
 	if apiVersion != "builtin" || !strings.HasPrefix(kind, "Patch") {
 		return nil
 	}

@@ -132,6 +132,6 @@ func (c Condition) saw(s *Subject) []string {
 type stringMap struct{ node *yaml.Node }
 
 func (m stringMap) Has(key string) bool   { return tree.Get(m.node, key) != nil }
-func (m stringMap) Get(key string) string { return tree.Text(tree.Get(m.node, key)) }
+func (m stringMap) Get(key string) string { return tree.TextAt(m.node, key) }
 
 func (m stringMap) Lookup(key string) (string, bool) { return m.Get(key), m.Has(key) }

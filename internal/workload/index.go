@@ -80,10 +80,10 @@ func (x *Index) Resources(d source.Document, root *yaml.Node) ([]*Resource, find
 func (x *Index) newResource(d source.Document, o manifest.Object) *Resource {
 	r := &Resource{Node: o.Node, Path: o.Path, document: d, index: x, metadata: tree.Get(o.Node, "metadata")}
 	r.Group, r.Version = manifest.SplitAPIVersion(o.APIVersion)
-	r.name = tree.Text(tree.Get(r.metadata, "name"))
+	r.name = tree.TextAt(r.metadata, "name")
 	r.ID = finding.Resource{
-		APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.Text(tree.Get(r.metadata, "namespace")),
-		Name: cmp.Or(r.name, tree.Text(tree.Get(r.metadata, "generateName"))),
+		APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.TextAt(r.metadata, "namespace"),
+		Name: cmp.Or(r.name, tree.TextAt(r.metadata, "generateName")),
 	}
 	r.readAnnotations(o.Node)
 	for _, parent := range slices.Backward(o.Parents) {

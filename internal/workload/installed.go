@@ -58,7 +58,7 @@ func (x *Index) podNamespaces(n *yaml.Node, namespace string) []string {
 	var namespaces []string
 	for o := range manifest.Objects(n, nil) {
 		group, version := manifest.SplitAPIVersion(o.APIVersion)
-		entry := x.catalog.Lookup(group, version, o.Kind, tree.Text(tree.Get(o.Node, "metadata", "name")))
+		entry := x.catalog.Lookup(group, version, o.Kind, tree.TextAt(o.Node, "metadata", "name"))
 		if entry == nil {
 			shows := catalog.Indexed(group, o.Kind) != nil || infer.FromValue(o.Node) != nil
 			if shows && !catalog.IsLookAlike(group, o.Kind) && !manifest.IsList(o.Node) {

@@ -86,8 +86,8 @@ func (x *Index) describeText(key, text string) string {
 }
 
 func (x *Index) isLookAlike(n *yaml.Node) bool {
-	group, version := manifest.SplitAPIVersion(tree.Text(tree.Get(n, "apiVersion")))
-	kind := tree.Text(tree.Get(n, "kind"))
+	group, version := manifest.SplitAPIVersion(tree.TextAt(n, "apiVersion"))
+	kind := tree.TextAt(n, "kind")
 	if entry := x.catalog.Lookup(group, version, kind, ""); entry != nil {
 		return entry.IsLookAlike()
 	}

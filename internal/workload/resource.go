@@ -88,7 +88,7 @@ func (r *Resource) outlineProblem() *tree.Problem {
 		case "kind":
 			kinds, differ = kinds+1, differ || tree.Text(value) != r.ID.Kind
 		case "metadata":
-			differ = differ || tree.Text(tree.Get(value, "name")) != r.name
+			differ = differ || tree.TextAt(value, "name") != r.name
 		}
 	}
 	if kinds > 1 && differ {
@@ -124,8 +124,8 @@ func (r *Resource) File() *source.File { return r.document.File }
 // Controller returns the owner that would revert an edit, or "".
 func (r *Resource) Controller() string {
 	for _, owner := range tree.Items(tree.Get(r.metadata, "ownerReferences")) {
-		if tree.Text(tree.Get(owner, "controller")) == "true" {
-			return tree.Text(tree.Get(owner, "kind")) + " " + tree.Text(tree.Get(owner, "name"))
+		if tree.TextAt(owner, "controller") == "true" {
+			return tree.TextAt(owner, "kind") + " " + tree.TextAt(owner, "name")
 		}
 	}
 	return ""

@@ -37,7 +37,7 @@ func tolerationSettings(spec *yaml.Node, at tree.Path) iter.Seq2[tree.Path, stri
 	return func(yield func(tree.Path, string) bool) {
 		for path, container := range containers(spec, at) {
 			for i, variable := range tree.Items(tree.Get(container, "env")) {
-				name, value := tree.Text(tree.Get(variable, "name")), tree.Text(tree.Get(variable, "value"))
+				name, value := tree.TextAt(variable, "name"), tree.TextAt(variable, "value")
 				if isNamedForTolerations(name, value) && !yield(path.Key("env").Item(i), name) {
 					return
 				}
