@@ -54,23 +54,17 @@ func (c *cluster) replicas(m *matcher, open []pool.Match) (Verdict, string) {
 	return TooFewNodes, fmt.Sprintf("only %d of %d replicas can run: %s", n.most, t.Replicas, why)
 }
 
-// usualReplicas is what an operator is taken to run of a component whose resource does not say.
-const usualReplicas = 3
-
 // hiddenLimit says why an operator's replicas may not all run, if they have fewer nodes than one each.
 func (c *cluster) hiddenLimit(m *matcher, open []pool.Match) string {
 	t := &m.subject.pod.Template
 	wanted := min(t.Replicas, mostReplicas)
-	replicas := fmt.Sprintf("its %d replicas", t.Replicas)
-	if t.Replicas == unknownReplicas {
-		wanted, replicas = usualReplicas, "its replicas, whose number is not shown,"
-	}
-	if !t.HidesLimit || wanted < 2 || !c.countsReplicas() || m.subject.isBound() {
+	if !t.HidesLimit || t.Replicas == unknownReplicas || wanted < 2 || !c.countsReplicas() || m.subject.isBound() {
 		return ""
 	}
 	if n := c.count(m, open, []limit{{}}, wanted); n.sure < wanted {
 		nodes := finding.Count(n.sure, "node")
-		return fmt.Sprintf("the operator may keep %s on separate nodes, and they are sure of only %s", replicas, nodes)
+		return fmt.Sprintf("the operator may keep its %d replicas on separate nodes, and they are sure of only %s",
+			t.Replicas, nodes)
 	}
 	return ""
 }
