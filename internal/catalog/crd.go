@@ -15,9 +15,6 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-// CRDKind is the kind of a CustomResourceDefinition.
-const CRDKind = "CustomResourceDefinition"
-
 // CRD is what a CustomResourceDefinition says about where fields may stand.
 type CRD struct {
 	Group, Kind   string
@@ -35,11 +32,11 @@ type Version struct {
 	Schema *yaml.Node
 }
 
-// ReadCRDs returns the CRDs in a document.
-func ReadCRDs(root *yaml.Node) []*CRD {
+// ReadCRDs returns the CRDs in a document. list is the List that holds it, or nil.
+func ReadCRDs(root, list *yaml.Node) []*CRD {
 	var crds []*CRD
-	for o := range manifest.Objects(root, nil) {
-		if o.Kind == CRDKind {
+	for o := range manifest.Objects(root, list) {
+		if o.Kind == manifest.CRDKind {
 			crds = append(crds, readCRD(o.Node))
 		}
 	}

@@ -17,7 +17,7 @@ func Derive(file *manifest.Stream) ([]v1alpha1.Kind, error) {
 		if err != nil {
 			return nil, finding.List{d.Finding(finding.InvalidInput, err)}
 		}
-		for _, crd := range ReadCRDs(root) {
+		for _, crd := range ReadCRDs(root, d.List) {
 			kinds, found = append(kinds, crd.Kinds()...), true
 		}
 	}

@@ -38,7 +38,7 @@ func realCRDs(t *testing.T) func(group, kind string) *CRD {
 				if err != nil {
 					t.Fatal(path, err)
 				}
-				if crds := ReadCRDs(root); len(crds) == 1 && crds[0].Group == group && crds[0].Kind == kind {
+				if crds := ReadCRDs(root, nil); len(crds) == 1 && crds[0].Group == group && crds[0].Kind == kind {
 					return crds[0]
 				}
 			}

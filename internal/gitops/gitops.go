@@ -10,7 +10,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 )
@@ -30,11 +29,7 @@ func NewSources(input *source.Input) Sources {
 func gitRepositories(input *source.Input) map[string][]string {
 	urls := map[string][]string{}
 	for _, d := range source.Documents(input.Files...) {
-		if !d.Content.IsKind("GitRepository") {
-			continue
-		}
-		root, _ := d.Content.Parse() // The run reports a document that does not parse.
-		for o := range manifest.Objects(root, d.List) {
+		for o := range d.Objects("GitRepository") {
 			name := tree.TextAt(o.Node, "metadata", "name")
 			urls[name] = append(urls[name], tree.TextAt(o.Node, "spec", "url"))
 		}

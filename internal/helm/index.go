@@ -3,6 +3,7 @@ package helm
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,38 +43,19 @@ func (o object) namespace() string { return tree.TextAt(o.node, "metadata", "nam
 type index map[reference][]object
 
 func newIndex(documents []source.Document) index {
-	x := index{}
+	x, kinds := index{}, slices.Collect(maps.Keys(groups))
 	for _, d := range documents {
-		if d.File.Role == source.Patch || d.File.Role == source.NamedPatch || !mayBeReferredTo(d.Content) {
+		if d.File.Role == source.Patch || d.File.Role == source.NamedPatch {
 			continue
 		}
-		// A document that does not parse is reported by whoever reads the input.
-		if root, err := d.Content.Parse(); err == nil {
-			x.add(root, filepath.Join(d.File.Folder(), filepath.Base(d.File.Name)))
+		for o := range d.Objects(kinds...) {
+			if group, _ := manifest.SplitAPIVersion(o.APIVersion); group == groups[o.Kind] {
+				ref := reference{o.Kind, tree.TextAt(o.Node, "metadata", "name")}
+				x[ref] = append(x[ref], object{o.Node, filepath.Join(d.File.Folder(), filepath.Base(d.File.Name))})
+			}
 		}
 	}
 	return x
-}
-
-func mayBeReferredTo(content source.Content) bool {
-	for kind := range groups {
-		if content.Mentions(kind) {
-			return !content.IsKind("CustomResourceDefinition")
-		}
-	}
-	return false
-}
-
-func (x index) add(n *yaml.Node, file string) {
-	ref := reference{tree.TextAt(n, "kind"), tree.TextAt(n, "metadata", "name")}
-	wanted, isKnown := groups[ref.kind]
-	if group, _ := manifest.SplitAPIVersion(tree.TextAt(n, "apiVersion")); isKnown && group == wanted {
-		x[ref] = append(x[ref], object{n, file})
-	} else if strings.HasSuffix(ref.kind, "List") {
-		for _, item := range tree.Items(tree.Get(n, "items")) {
-			x.add(item, file)
-		}
-	}
 }
 
 // find returns the object that a file means by ref, or one with no node if there is none. The namespace may be

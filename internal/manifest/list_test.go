@@ -90,7 +90,7 @@ func TestALargeListIsEditedAsIfItWereWhole(t *testing.T) {
 	}
 }
 
-func TestIsKindReadsOnlyTheTopLevel(t *testing.T) {
+func TestIsCRDReadsOnlyTheTopLevel(t *testing.T) {
 	for text, want := range map[string]bool{
 		"kind: X\n":                             true,
 		"a: 1\r\nkind:  X # why\r\n":            true,
@@ -101,7 +101,7 @@ func TestIsKindReadsOnlyTheTopLevel(t *testing.T) {
 		`{"a": {"kind": "X"}, "kind": "Y"}`:     false,
 		"a: |\n  kind: X\n# kind: X\nkind: Y\n": false,
 	} {
-		if got := Split("", []byte(text)).Documents[0].IsKind("X"); got != want {
+		if got := Split("", []byte(strings.ReplaceAll(text, "X", CRDKind))).Documents[0].IsCRD(); got != want {
 			t.Errorf("%q: got %t", text, got)
 		}
 	}

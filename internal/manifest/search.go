@@ -38,17 +38,17 @@ func (d *Document) WordsAfter(key string) []string {
 	}
 }
 
-// IsKind reports whether the document has exactly one top-level kind key, with the
-// given value. It does not parse the text, so it may miss unusual formatting.
-func (d *Document) IsKind(kind string) bool {
-	if !d.Mentions(kind) {
-		return false
-	}
+// CRDKind is the kind of a CustomResourceDefinition.
+const CRDKind = "CustomResourceDefinition"
+
+// IsCRD reports whether the document has exactly one top-level kind key, which says that it is a CRD.
+// It does not parse the text, so it may miss unusual formatting.
+func (d *Document) IsCRD() bool {
 	if isJSON(d.text[skipSpace(d.text, 0):]) {
 		at := jsonField(d.text, "kind")
-		return at >= 0 && bytes.HasPrefix(d.text[at:], []byte(`"`+kind+`"`))
+		return at >= 0 && bytes.HasPrefix(d.text[at:], []byte(`"`+CRDKind+`"`))
 	}
-	return isMarker(bytes.TrimLeft(d.kindText(), " "), kind)
+	return isMarker(bytes.TrimLeft(d.kindText(), " "), CRDKind)
 }
 
 // kindText returns what follows a block document's only top-level kind key on its line, or nil.

@@ -1,12 +1,14 @@
 package manifest
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -18,6 +20,15 @@ type Object struct {
 	APIVersion, Kind string
 	// Parents are the Lists, Templates and arrays that hold it, the outermost first.
 	Parents []*yaml.Node
+}
+
+// ID returns what messages call the object.
+func (o Object) ID() finding.Resource {
+	metadata := tree.Get(o.Node, "metadata")
+	return finding.Resource{
+		APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.TextAt(metadata, "namespace"),
+		Name: cmp.Or(tree.TextAt(metadata, "name"), tree.TextAt(metadata, "generateName")),
+	}
 }
 
 // Objects iterates over root, if it has a kind, and over every object that it contains as
@@ -54,12 +65,18 @@ func (o Object) typeOf() (apiVersion, kind string) {
 	if kind := kindOf(o.Node); kind != "" || len(o.Parents) == 0 {
 		return tree.TextAt(o.Node, "apiVersion"), kind
 	}
-	// The API server leaves the type out of the items of a DeploymentList.
-	list := o.Parents[len(o.Parents)-1]
-	if kind, typed := strings.CutSuffix(kindOf(list), "List"); typed && kind != "Resource" {
-		return tree.TextAt(list, "apiVersion"), kind
+	if list := o.Parents[len(o.Parents)-1]; ItemKind(list) != "" {
+		return tree.TextAt(list, "apiVersion"), ItemKind(list)
 	}
 	return "", ""
+}
+
+// ItemKind returns that of the items of a list such as a DeploymentList, which the API server leaves out of them, or "".
+func ItemKind(list *yaml.Node) string {
+	if kind, typed := strings.CutSuffix(kindOf(list), "List"); typed && kind != "Resource" {
+		return kind
+	}
+	return ""
 }
 
 // Items returns what a List, a Template or an array holds, and the path of that list. Anything else has no items.

@@ -6,7 +6,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/tree"
 )
@@ -24,7 +23,7 @@ func withoutSchemas(text []byte) []byte {
 	}
 	stream := manifest.Split("", text)
 	for _, d := range stream.Documents {
-		if d.IsKind(catalog.CRDKind) {
+		if d.IsCRD() {
 			// If this fails, the document stays as it is.
 			_ = d.Edit(func(root *yaml.Node) *yaml.Node {
 				draft := tree.Draft{Root: root}

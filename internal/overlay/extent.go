@@ -3,7 +3,6 @@ package overlay
 import (
 	"fmt"
 
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/manifest"
 )
 
@@ -25,7 +24,7 @@ type extent struct {
 func extentOf(text []byte) extent {
 	var e extent
 	for _, d := range manifest.Split("", text).Parts() {
-		if e.documents++; !d.IsKind(catalog.CRDKind) {
+		if e.documents++; !d.IsCRD() {
 			e.text += d.Size()
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
@@ -34,7 +33,7 @@ type documentResult[T any] struct {
 
 func (p planner[T]) document(d source.Document) documentResult[T] {
 	// Most bytes of most inputs are CRDs, which hold no pods.
-	if d.Content.IsKind(catalog.CRDKind) {
+	if d.Content.IsCRD() {
 		return documentResult[T]{hasResources: true}
 	}
 	var result documentResult[T]

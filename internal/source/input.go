@@ -86,7 +86,7 @@ func whyNotParsed(f *File) reason {
 	isManifest := IsKustomization(f.Name) || names("apiVersion") && names("kind")
 	for _, d := range f.Stream.Parts() {
 		// The run does not parse a CRD either.
-		if isManifest && (!d.Mentions("{{") && !d.Mentions("{%") || d.IsKind("CustomResourceDefinition")) {
+		if isManifest && (!d.Mentions("{{") && !d.Mentions("{%") || d.IsCRD()) {
 			continue
 		}
 		_, err := d.Parse()

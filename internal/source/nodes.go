@@ -84,7 +84,7 @@ func (*node) Size() int { return 0 }
 // Mentions always holds: it is there to save a parse, and a tree needs none.
 func (*node) Mentions(string) bool { return true }
 
-func (n *node) IsKind(kind string) bool { return tree.Text(tree.Get(n.root(), "kind")) == kind }
+func (n *node) IsCRD() bool { return tree.TextAt(n.root(), "kind") == manifest.CRDKind }
 
 func (n *node) WordsAfter(key string) []string { return valuesOf(key, n.root(), nil) }
 

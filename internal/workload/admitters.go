@@ -2,12 +2,10 @@ package workload
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
 	"podplace.dev/podplace/internal/admission"
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/source"
@@ -91,11 +89,7 @@ func readAdmitters(documents []source.Document) map[admitterKey][]admitter {
 	// This much of an index tells a patch from a resource.
 	x := sync.OnceValue(func() *Index { return &Index{roles: source.FindRoles(documents)} })
 	for _, d := range documents {
-		if !mayHoldAdmitter(d) {
-			continue
-		}
-		root, _ := d.Content.Parse() // The run reports a document that does not parse.
-		for o := range manifest.Objects(root, d.List) {
+		for o := range d.Objects("Namespace", "Project", "RuntimeClass") {
 			var (
 				a        = admitter{file: d.File.Target}
 				key      admitterKey
@@ -123,15 +117,4 @@ func readAdmitters(documents []source.Document) map[admitterKey][]admitter {
 		}
 	}
 	return found
-}
-
-// mayHoldAdmitter saves parsing most documents.
-func mayHoldAdmitter(d source.Document) bool {
-	kinds := []string{"Namespace", "Project", "RuntimeClass"}
-	isOne := func(kind string) bool { return slices.Contains(kinds, strings.TrimSuffix(kind, "List")) }
-	if isOne(tree.TextAt(d.List, "kind")) {
-		return true
-	}
-	return slices.ContainsFunc(kinds, d.Content.Mentions) && d.File.Unrendered == "" &&
-		!d.Content.IsKind(catalog.CRDKind) && slices.ContainsFunc(d.Content.WordsAfter("kind"), isOne)
 }

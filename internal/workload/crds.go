@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/source"
 )
@@ -28,12 +29,12 @@ func NewCRDs(documents []source.Document, earlier *CRDs) *CRDs {
 	return &CRDs{earlier: earlier, byGroup: sync.OnceValue(func() map[string][]crdDocument {
 		index := map[string][]crdDocument{}
 		for _, d := range documents {
-			if !d.Content.Mentions(catalog.CRDKind) {
+			if !d.MayHold(manifest.CRDKind) {
 				continue
 			}
 			candidate := crdDocument{d.Content, sync.OnceValue(func() []*catalog.CRD {
 				root, _ := d.Content.Parse()
-				return catalog.ReadCRDs(root)
+				return catalog.ReadCRDs(root, d.List)
 			})}
 			for _, group := range seq.Unique(d.Content.WordsAfter("group")) {
 				index[group] = append(index[group], candidate)

@@ -81,10 +81,7 @@ func (x *Index) newResource(d source.Document, o manifest.Object) *Resource {
 	r := &Resource{Node: o.Node, Path: o.Path, document: d, index: x, metadata: tree.Get(o.Node, "metadata")}
 	r.Group, r.Version = manifest.SplitAPIVersion(o.APIVersion)
 	r.name = tree.TextAt(r.metadata, "name")
-	r.ID = finding.Resource{
-		APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.TextAt(r.metadata, "namespace"),
-		Name: cmp.Or(r.name, tree.TextAt(r.metadata, "generateName")),
-	}
+	r.ID = o.ID()
 	r.readAnnotations(o.Node)
 	for _, parent := range slices.Backward(o.Parents) {
 		r.readAnnotations(parent)
@@ -113,4 +110,31 @@ func (x *Index) classify(r *Resource) {
 	if e := r.Entry; e != nil && len(e.Components) > 0 && !e.Builtin && e.EmbeddedPath == nil {
 		r.crd = x.crds.find(r.Group, r.ID.Kind)
 	}
+}
+
+func (x *Index) mayBeSameNamespace(a, b string) bool {
+	a, b = cmp.Or(a, x.defaultNamespace), cmp.Or(b, x.defaultNamespace)
+	return a == b || a == "" || b == ""
+}
+
+// ofKind returns the input's resources of a kind, as they are before any edit. They have no parents themselves.
+func (x *Index) ofKind(group, kind string) []*Resource {
+	load, _ := x.byKind.LoadOrStore([2]string{group, kind}, sync.OnceValue(func() []*Resource {
+		var found []*Resource
+		for _, d := range x.documents {
+			if !d.MayHold(kind) {
+				continue
+			}
+			root, _ := d.Content.Parse() // The run reports a document that does not parse.
+			resources, _ := x.Resources(d, root)
+			for _, r := range resources {
+				if r.Group == group && r.ID.Kind == kind && !r.Local && !r.InPatch {
+					r.isParent = true
+					found = append(found, r)
+				}
+			}
+		}
+		return found
+	}))
+	return load.(func() []*Resource)()
 }

@@ -1,9 +1,7 @@
 package workload
 
 import (
-	"cmp"
 	"slices"
-	"sync"
 
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/tree"
@@ -49,31 +47,4 @@ func (x *Index) parents(r *Resource, in catalog.Instance, isEdited func(*Pod) bo
 func (x *Index) mayShareNamespace(heir, parent *Resource) bool {
 	return x.mayBeSameNamespace(heir.ID.Namespace, parent.ID.Namespace) ||
 		heir.Entry.ClusterScoped || parent.Entry.ClusterScoped
-}
-
-func (x *Index) mayBeSameNamespace(a, b string) bool {
-	a, b = cmp.Or(a, x.defaultNamespace), cmp.Or(b, x.defaultNamespace)
-	return a == b || a == "" || b == ""
-}
-
-// ofKind returns the input's resources of a kind, as they are before any edit. They have no parents themselves.
-func (x *Index) ofKind(group, kind string) []*Resource {
-	load, _ := x.byKind.LoadOrStore([2]string{group, kind}, sync.OnceValue(func() []*Resource {
-		var found []*Resource
-		for _, d := range x.documents {
-			if !d.Content.Mentions(kind) || !d.Content.Mentions(group) || d.Content.IsKind(catalog.CRDKind) {
-				continue
-			}
-			root, _ := d.Content.Parse() // The run reports a document that does not parse.
-			resources, _ := x.Resources(d, root)
-			for _, r := range resources {
-				if r.Group == group && r.ID.Kind == kind && !r.Local && !r.InPatch {
-					r.isParent = true
-					found = append(found, r)
-				}
-			}
-		}
-		return found
-	}))
-	return load.(func() []*Resource)()
 }
