@@ -128,18 +128,15 @@ func Conclude[T any](job Job, pass Pass[T]) ([]T, Result) {
 			all.Findings = append(all.Findings, fit.Stranded(all.ToFit, spec.Nodes)...)
 		}
 	}
-	result.Findings = withPolicy(spec, all.Findings)
+	result.Findings = job.Config.WithPolicy(all.Findings)
 	return all.Values, result
 }
 
-// WithPolicy applies the config's ignore and strict to findings that are not about its job.
-func (c *Config) WithPolicy(findings finding.List) finding.List { return withPolicy(c.spec, findings) }
-
-// withPolicy applies the config's ignore and strict.
-func withPolicy(spec v1alpha1.Spec, findings finding.List) finding.List {
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return slices.Contains(spec.Ignore, f.Code) })
+// WithPolicy applies the config's ignore and strict.
+func (c *Config) WithPolicy(findings finding.List) finding.List {
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return slices.Contains(c.spec.Ignore, f.Code) })
 	for i, f := range findings {
-		if spec.Strict && f.Severity == finding.Warning {
+		if c.spec.Strict && f.Severity == finding.Warning {
 			findings[i].Severity = finding.Error
 		}
 	}
