@@ -1,7 +1,6 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -44,59 +43,14 @@ func (r Reader) Manifests(paths []string) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range in.Files {
-		if err := r.load(f); err != nil {
-			return nil, err
-		}
+	failures := make([]error, len(in.Files))
+	manifest.Each(in.Files, func(i int) { failures[i] = r.load(in.Files[i]) })
+	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
+		return nil, failures[i]
 	}
 	in.dropWhatDoesNotParse()
 	markPatches(r, in)
 	return in, nil
-}
-
-// dropWhatDoesNotParse leaves out the files in folders that are not to be blamed for that.
-func (in *Input) dropWhatDoesNotParse() {
-	reasons := make([]reason, len(in.Files))
-	manifest.Each(in.Files, func(i int) { reasons[i] = whyNotParsed(in.Files[i]) })
-	var kept []*File
-	for i, f := range in.Files {
-		if reasons[i] != "" {
-			in.passOver(f.Name, reasons[i])
-		}
-		switch reasons[i] {
-		case notManifests:
-			delete(in.byTarget, f.Target)
-			continue
-		case templates:
-			f.Unrendered, f.Stream, f.Raw = Template, manifest.Split(f.Name, nil), nil
-		}
-		kept = append(kept, f)
-	}
-	in.Files = kept
-}
-
-// whyNotParsed returns "" for a file that parses, and for a broken manifest, which the run reports.
-func whyNotParsed(f *File) reason {
-	if !f.Found {
-		return ""
-	}
-	names := func(key string) bool {
-		return slices.ContainsFunc(f.Stream.Documents, func(d *manifest.Document) bool { return d.HasKey(key) })
-	}
-	isManifest := IsKustomization(f.Name) || names("apiVersion") && names("kind")
-	for _, d := range f.Stream.Parts() {
-		// The run does not parse a CRD either.
-		if isManifest && (!d.Mentions("{{") && !d.Mentions("{%") || d.IsCRD()) {
-			continue
-		}
-		_, err := d.Parse()
-		if bad, ok := errors.AsType[*manifest.Error](err); ok && !isManifest {
-			return notManifests
-		} else if ok && bad.Template {
-			return templates
-		}
-	}
-	return ""
 }
 
 func (in *Input) passOver(path string, why reason) {

@@ -46,8 +46,13 @@ const (
 	Template Unrendered = "Template"
 )
 
-// Size is the length of the file's text.
-func (f *File) Size() int { return len(f.Stream.Text) }
+// Size is the length of the file's text, or 0 until that is read.
+func (f *File) Size() int {
+	if f.Stream == nil {
+		return 0
+	}
+	return len(f.Stream.Text)
+}
 
 // Reader reads files. Its errors are of type finding.List.
 type Reader struct {
