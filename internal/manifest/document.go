@@ -19,10 +19,12 @@ type Document struct {
 	text   []byte
 	// change is what turns text into the edited text, or nil. That takes less memory than a second text.
 	change *change
-	// start and line are the numbers of bytes and lines in the stream before text.
-	start, line int
+	// place is where the document stands in the stream, and line the number of lines before that.
+	place span
+	line  int
 	// blockItem is true if text is a block list whose only item is the document.
 	blockItem bool
+	isCRD     bool
 	// items are those of a List that was split. Its own text then holds a placeholder.
 	items []*Document
 	// splitErr is why the stream could not be split. If it is set, this is the stream's only document.
@@ -134,7 +136,7 @@ func (d *Document) appendTo(chunks [][]byte, changedOnly bool) [][]byte {
 func EditText(text string, edit func(root *yaml.Node) *yaml.Node) (string, error) {
 	s := Split("", []byte(text))
 	if len(s.Documents) == 0 {
-		s.Documents, s.tail = []*Document{{text: s.Text, stream: s}}, nil
+		s.Documents = []*Document{{text: s.Text, place: span{0, len(text)}, stream: s}}
 	}
 	if len(s.Documents) > 1 {
 		return "", errorAt(s.Documents[1].Line(1), "a second document starts here; keep one")

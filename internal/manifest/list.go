@@ -22,10 +22,6 @@ func (d *Document) splitItems() {
 	if len(d.text) < largeList {
 		return
 	}
-	// Most large documents are CRDs.
-	if kind := d.kindText(); !isBlank(kind) && !bytes.Contains(kind, []byte("List")) {
-		return
-	}
 	spans, blockItem := blockItems(d.text), true
 	if spans == nil {
 		spans, blockItem = jsonItems(d.text), false
@@ -50,11 +46,12 @@ func (d *Document) splitItems() {
 	line, counted, done := d.line, 0, start
 	for _, item := range spans {
 		line, counted = line+countLines(d.text[counted:item.start]), item.start
-		d.items = append(d.items, &Document{
-			List: list, stream: d.stream, start: d.start + item.start, line: line, blockItem: blockItem,
-			prefix: d.text[done:item.start], text: d.text[item.start:item.end],
-		})
-		done = item.end
+		part := &Document{
+			List: list, stream: d.stream, place: span{d.place.start + item.start, d.place.start + item.end}, line: line,
+			blockItem: blockItem, prefix: d.text[done:item.start], text: d.text[item.start:item.end],
+		}
+		part.readKind()
+		d.items, done = append(d.items, part), item.end
 	}
 	d.text = text
 }

@@ -1,10 +1,7 @@
 package manifest
 
 import (
-	"encoding/json"
-	"fmt"
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,17 +12,17 @@ import (
 
 // Block returns n as a YAML document in block style.
 func Block(n *yaml.Node) string {
-	return style{eol: "\n", indent: 2, dash: 2}.lines(n, 0)
+	return defaultStyle("\n", false).lines(n, 0)
 }
 
 // Literal is Block, with text of several lines as literal block scalars.
 func Literal(n *yaml.Node) string {
-	return style{eol: "\n", indent: 2, dash: 2, colon: ": ", comma: ", ", literals: true}.lines(n, 0)
+	return defaultStyle("\n", true).lines(n, 0)
 }
 
 // Flow returns n as YAML on one line.
 func Flow(n *yaml.Node) string {
-	return style{colon: ": ", comma: ", "}.flow(n, "")
+	return defaultStyle("", false).flow(n, "")
 }
 
 // JSON returns n as JSON on one line.
@@ -158,66 +155,4 @@ func (st style) flowElement(key, value *yaml.Node, indent string) string {
 func (st style) key(n *yaml.Node) string {
 	st.quote, st.step = st.quoteKeys, ""
 	return st.flow(n, "")
-}
-
-// scalar returns n on one line, in a form that reads the same in any context.
-func (st style) scalar(n *yaml.Node) string {
-	tag := n.ShortTag()
-	switch st = st.forNode(n); {
-	case n.Style&yaml.TaggedStyle != 0 && tag != yaml.NodeTagString:
-		return n.Tag + " " + st.quoted(n.Value)
-	case tag == yaml.NodeTagNull && (!isAsWritten(n) || n.Value == "" || st.json):
-		return "null"
-	case tag != yaml.NodeTagString || st.staysBare(n):
-		return n.Value
-	case n.Line > 0 && n.Style == 0 && isBooleanWord(n.Value):
-		// Kubernetes reads an unquoted yes as true, so a copy of one must stay unquoted.
-		return n.Value
-	case st.quote&quotes == 0 && isPlainSafe(n.Value):
-		return n.Value
-	case st.quote&yaml.SingleQuotedStyle != 0 && isPrintable(n.Value):
-		return "'" + strings.ReplaceAll(n.Value, "'", "''") + "'"
-	}
-	return st.quoted(n.Value)
-}
-
-func isPrintable(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
-}
-
-func (st style) quoted(text string) string {
-	if !st.json {
-		return strconv.Quote(text)
-	}
-	var encoded, b strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(st.escapeHTML)
-	_ = encoder.Encode(text) // A string always encodes.
-	for _, r := range strings.TrimSuffix(encoded.String(), "\n") {
-		// JSON allows control characters that YAML does not.
-		if 0x7f <= r && r < 0xa0 || r == 0xfeff || r == 0xfffe || r == 0xffff {
-			fmt.Fprintf(&b, `\u%04x`, r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-// isPlainSafe reports whether text needs no quotes under any version of YAML.
-func isPlainSafe(text string) bool {
-	if text == "" || !isLetter(text[0]) || isBooleanWord(text) || strings.EqualFold(text, "null") {
-		return false
-	}
-	for _, c := range []byte(text) {
-		if !isLetter(c) && !isDigit(c) && c != '-' && c != '.' && c != '/' && c != '_' {
-			return false
-		}
-	}
-	return true
-}
-
-func isBooleanWord(text string) bool {
-	return len(text) <= len("false") &&
-		slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false"}, strings.ToLower(text))
 }

@@ -14,7 +14,7 @@ import (
 // A line that starts an element of a block collection ends all that is indented further, and only an
 // alias looks back past it. So the lines from one such line to the next mean the same on their own.
 func (s *source) reparse(root *yaml.Node, replacements []replacement, edited []byte) *yaml.Node {
-	if !isBreak(s.text[len(s.text)-1]) || len(edited) > maxSeparators || hasAlias(root) || hasEndMarker(edited) ||
+	if !isBreak(s.text[len(s.text)-1]) || len(edited) > maxSeparators || s.hasAlias(root) || hasEndMarker(edited) ||
 		isJSON(s.text[skipSpace(s.text, 0):]) || isJSON(edited[skipSpace(edited, 0):]) {
 		return nil
 	}

@@ -46,7 +46,7 @@ func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 	var edited []byte
 	for _, literals := range []bool{true, false} {
 		s := splicer{source: source{text: text}, eol: eol, literals: literals}
-		if bytes.IndexByte(text, '*') >= 0 && hasAlias(root) {
+		if s.hasAlias(root) {
 			s.anchors = map[*yaml.Node]*yaml.Node{}
 		}
 		s.document(root, want, unterminated)
@@ -79,6 +79,11 @@ func splice(text []byte, root, want *yaml.Node, eol string) ([]byte, error) {
 func parsesTo(text []byte, want *yaml.Node) bool {
 	got, err := Parse(text)
 	return err == nil && (tree.Equal(got, want) || tree.IsNull(got) && tree.IsEmpty(want))
+}
+
+// hasAlias looks at the source's tree only if its text could have one.
+func (s *source) hasAlias(root *yaml.Node) bool {
+	return bytes.IndexByte(s.text, '*') >= 0 && hasAlias(root)
 }
 
 func hasAlias(n *yaml.Node) bool {

@@ -31,7 +31,7 @@ func (s *Stream) split() {
 			size := firstJSONValue(s.Text[start:end])
 			d := &Document{
 				prefix: s.Text[done:start], text: s.Text[start : start+size],
-				start: start, line: startLine, stream: s,
+				place: span{start, start + size}, line: startLine, stream: s,
 			}
 			s.Documents = append(s.Documents, d)
 			start += size
@@ -74,10 +74,9 @@ func (s *Stream) split() {
 		}
 	}
 	finish(len(s.Text))
-	s.tail = s.Text[done:]
 	if len(s.Documents) > maxDocuments {
 		tooMany := errorAt(1, fmt.Sprintf("the input has more than %d documents; split it", maxDocuments))
-		s.Documents, s.tail = []*Document{{stream: s, splitErr: tooMany}}, s.Text
+		s.Documents = []*Document{{stream: s, splitErr: tooMany}}
 	}
 }
 

@@ -6,9 +6,7 @@
 package manifest
 
 import (
-	"bufio"
 	"bytes"
-	"io"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -22,9 +20,7 @@ type Stream struct {
 	Name      string
 	Text      []byte
 	Documents []*Document
-	// tail is what follows the last document.
-	tail []byte
-	eol  string
+	eol       string
 }
 
 // Split finds the documents in text.
@@ -32,7 +28,9 @@ func Split(name string, text []byte) *Stream {
 	s := &Stream{Name: name, Text: text, eol: lineEnd(text, "\n")}
 	s.split()
 	for _, d := range s.Documents {
-		d.splitItems()
+		if d.readKind() {
+			d.splitItems()
+		}
 	}
 	return s
 }
@@ -61,11 +59,13 @@ func (s *Stream) Changed() bool {
 
 // Chunks returns the stream's text with its edits, in pieces to be written in order.
 func (s *Stream) Chunks() [][]byte {
-	chunks := make([][]byte, 0, 4*len(s.Documents)+1)
+	chunks, done := make([][]byte, 0, 4*len(s.Documents)+1), 0
 	for _, d := range s.Documents {
-		chunks = d.appendTo(append(chunks, d.prefix), false)
+		if d.changed() {
+			chunks, done = d.appendTo(append(chunks, s.Text[done:d.place.start]), false), d.place.end
+		}
 	}
-	return append(chunks, s.tail)
+	return append(chunks, s.Text[done:])
 }
 
 // ChangedChunks is Chunks for the edited documents and List items only.
@@ -116,12 +116,12 @@ func (s *Stream) Edits() []Edit {
 		if d.change == nil {
 			continue
 		}
-		end := d.start + len(d.text)
-		if n := len(edits); n > 0 && !bytes.ContainsAny(s.Text[edits[n-1].End-1:d.start], "\r\n") {
+		start, end := d.place.start, d.place.end
+		if n := len(edits); n > 0 && !bytes.ContainsAny(s.Text[edits[n-1].End-1:start], "\r\n") {
 			last := &edits[n-1]
-			last.Text, last.End = append(append(last.Text, s.Text[last.End:d.start]...), d.edited()...), end
+			last.Text, last.End = append(append(last.Text, s.Text[last.End:start]...), d.edited()...), end
 		} else {
-			edits = append(edits, Edit{d.start, end, d.edited()})
+			edits = append(edits, Edit{start, end, d.edited()})
 		}
 	}
 	return edits
@@ -150,45 +150,4 @@ func (s *Stream) Roots() []*yaml.Node {
 		}
 	}
 	return roots
-}
-
-// Write writes chunks in order.
-func Write(w io.Writer, chunks [][]byte) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	for _, chunk := range chunks {
-		_, _ = out.Write(chunk) // Flush reports any error.
-	}
-	return out.Flush()
-}
-
-// Join returns the chunks of several streams as those of one. It reuses their slices.
-func Join(streams [][][]byte) [][]byte {
-	size := 0
-	for i := range streams {
-		streams[i] = slices.DeleteFunc(streams[i], func(chunk []byte) bool { return len(chunk) == 0 })
-		size += 1 + len(streams[i])
-	}
-	all := make([][]byte, 0, size)
-	for _, chunks := range streams {
-		if len(all) > 0 && len(chunks) > 0 {
-			all = append(all, separator(all[len(all)-1], chunks[0]))
-		}
-		all = append(all, chunks...)
-	}
-	return all
-}
-
-func separator(before, after []byte) []byte {
-	var text []byte
-	eol := lineEnd(after, "\n")
-	if !isBreak(before[len(before)-1]) {
-		text = append(text, eol...)
-	}
-	switch {
-	case after[0] == '%':
-		return append(text, "..."+eol...)
-	case isMarker(after, "---") || isSeparator(after):
-		return text
-	}
-	return append(text, "---"+eol...)
 }

@@ -33,6 +33,11 @@ type style struct {
 	inBrackets            bool
 }
 
+// defaultStyle is what holds where the text has no example to follow.
+func defaultStyle(eol string, literals bool) style {
+	return style{eol: eol, literals: literals, indent: 2, dash: 2, colon: ": ", comma: ", "}
+}
+
 var quotes = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle
 
 // nearest returns the first node for which accept is true: among the values of the
@@ -65,7 +70,7 @@ func (s *splicer) nearest(accept func(parent *yaml.Node, i int) bool) (parent *y
 
 // blockStyle returns the style for new lines. list is the collection that gains elements, if any.
 func (s *splicer) blockStyle(list *yaml.Node) style {
-	st := style{eol: s.eol, literals: s.literals, indent: 2, dash: 2, colon: ": ", comma: ", "}
+	st := defaultStyle(s.eol, s.literals)
 	hasBlockValue := func(kind yaml.Kind) func(*yaml.Node, int) bool {
 		return func(parent *yaml.Node, i int) bool {
 			value := valueOf(parent, i)
@@ -102,7 +107,8 @@ func dashWidth(list *yaml.Node) int {
 
 // flowStyle returns the style for new text inside the innermost collection's brackets.
 func (s *splicer) flowStyle() style {
-	st := style{eol: s.eol, colon: ": ", comma: ", ", inBrackets: true}
+	st := defaultStyle(s.eol, false)
+	st.inBrackets = true
 	inner := s.ancestors[len(s.ancestors)-1]
 	examples := s.ancestors
 	if inner.Kind == yaml.SequenceNode {

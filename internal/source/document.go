@@ -36,8 +36,13 @@ type Document struct {
 	List *yaml.Node
 }
 
-// Size is that of the document's Content.
-func (d Document) Size() int { return d.Content.Size() }
+// Size is the length of the text that a run parses. It does not parse a CRD.
+func (d Document) Size() int {
+	if d.Content.IsCRD() {
+		return 0
+	}
+	return d.Content.Size()
+}
 
 // Locate returns the location of a line in the document.
 func (d Document) Locate(line int) finding.Location {
