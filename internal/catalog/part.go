@@ -22,6 +22,8 @@ type part struct {
 	replaces      []tree.Path
 	parent        parentPaths
 	template      Template
+	// containers may hold wildcards that root lacks.
+	containers []tree.Path
 }
 
 type parentPaths struct{ nameFrom, section, until tree.Path }
@@ -86,7 +88,7 @@ func (c compiler) part(at tree.Path, component *v1alpha1.Component) part {
 	if c.fieldNames(at.Key("also"), component.Also); base == nil && len(component.Also) > 0 {
 		c.check.Fail(at.Key("also"), "also needs podSpec or podFields; without them, give each field's path")
 	}
-	p.template = c.template(at, component, base)
+	p.containers, p.template = c.containers(at, component, base), c.template(at, component, base)
 	for i, r := range component.Replaces {
 		if r.Path == "" || r.What == "" {
 			c.check.Fail(at.Key("replaces").Item(i), "give a path, and what creating it replaces")

@@ -1,7 +1,9 @@
 package catalog
 
 import (
-	"slices"
+	"iter"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
@@ -13,17 +15,11 @@ type Template struct {
 	// Spec is the mapping that is laid out as a pod spec.
 	Spec                                    tree.Path
 	Labels, Selector, Replicas, MaxReplicas tree.Path
-	// Containers may hold wildcards.
-	Containers []tree.Path
 }
 
 // template takes the component's own paths, and else those of a workload that has its pod spec at spec.
 func (c compiler) template(at tree.Path, component *v1alpha1.Component, spec tree.Path) Template {
-	t := Template{Spec: spec, Containers: c.paths(at, component.Containers, "containers")}
-	if spec != nil {
-		each := tree.Step{InList: true, Each: true}
-		t.Containers = append(t.Containers, spec.Key("containers").Join(each), spec.Key("initContainers").Join(each))
-	}
+	t := Template{Spec: spec}
 	// The spec at the top of a custom resource is no pod's, so neither is the metadata beside it.
 	if template, ok := cutLast(spec, "spec"); ok && (len(template) > 0 || c.builtin) {
 		t.Labels = template.Key("metadata", "labels")
@@ -41,6 +37,16 @@ func (c compiler) template(at tree.Path, component *v1alpha1.Component, spec tre
 	return t
 }
 
+// containers returns the component's own paths of them, and those in the pod spec at spec, which may be nil.
+func (c compiler) containers(at tree.Path, component *v1alpha1.Component, spec tree.Path) []tree.Path {
+	paths := c.paths(at, component.Containers, "containers")
+	if spec != nil {
+		each := tree.Step{InList: true, Each: true}
+		paths = append(paths, spec.Key("containers").Join(each), spec.Key("initContainers").Join(each))
+	}
+	return paths
+}
+
 func cutLast(path tree.Path, key string) (tree.Path, bool) {
 	if last := len(path) - 1; last >= 0 && path[last] == (tree.Step{Key: key}) {
 		return path[:last], true
@@ -51,17 +57,27 @@ func cutLast(path tree.Path, key string) (tree.Path, bool) {
 // Template returns the instance's.
 func (in *Instance) Template() Template {
 	t := in.part.template
-	t.Containers = slices.Clone(t.Containers)
 	for _, path := range []*tree.Path{&t.Spec, &t.Labels, &t.Selector, &t.Replicas, &t.MaxReplicas} {
 		*path = bind(in.Root, *path)
 	}
-	for i, path := range t.Containers {
-		// Only the wildcards that it shares with the root are filled in.
-		if shared := throughLastWildcard(in.part.root); path.HasPrefix(shared) {
-			t.Containers[i] = bind(in.Root, shared).Join(path[len(shared):]...)
+	return t
+}
+
+// Containers iterates over the mappings in document that describe the instance's containers, init containers included.
+func (in *Instance) Containers(document *yaml.Node) iter.Seq2[tree.Path, *yaml.Node] {
+	return func(yield func(tree.Path, *yaml.Node) bool) {
+		for _, pattern := range in.part.containers {
+			// Only the wildcards that it shares with the root are filled in.
+			if shared := throughLastWildcard(in.part.root); shared != nil && pattern.HasPrefix(shared) {
+				pattern = bind(in.Root, shared).Join(pattern[len(shared):]...)
+			}
+			for _, path := range tree.Match(document, pattern) {
+				if n, _ := tree.Lookup(document, path); tree.Is(n, yaml.MappingNode) && !yield(path, n) {
+					return
+				}
+			}
 		}
 	}
-	return t
 }
 
 // Unnamed returns where a pod spec would have a field that the component does not name, or nil.

@@ -1,6 +1,10 @@
 package pipeline
 
-import "testing"
+import (
+	"testing"
+
+	"podplace.dev/podplace/internal/finding"
+)
 
 func TestInstallersAreNamedUnlessATargetRulesThemOut(t *testing.T) {
 	const release = "helm.toolkit.fluxcd.io/v2 HelmRelease"
@@ -124,4 +128,23 @@ func TestFieldsThatTheAPIServerWouldRefuse(t *testing.T) {
 			pod("nodeSelector: {a: true}"), nil, nil, "unmatched-rule",
 		},
 	})
+}
+
+func TestVariablesAreSoughtWhereTheCatalogHasContainers(t *testing.T) {
+	const env, containers = "env: [{name: TOLERATIONS, value: a}]", "[{name: a, env: [{name: TOLERATIONS, value: a}]}]"
+	spark := func(spec string) string {
+		return resource("sparkoperator.k8s.io/v1beta2 SparkApplication", "s", "spec: "+spec)
+	}
+	for name, text := range map[string]string{
+		"below podFields":         spark("{driver: {template: {spec: {containers: " + containers + "}}}}"),
+		"a role":                  spark("{driver: {" + env + "}}"),
+		"shared by two roles":     spark("{" + env + ", driver: {}, executor: {}}"),
+		"a role's init container": spark("{nodeSelector: {a: b}, driver: {initContainers: " + containers + "}}"),
+		"an override's init container": resource("rabbitmq.com/v1beta1 RabbitmqCluster", "r",
+			"spec: {override: {statefulSet: {spec: {template: {spec: {initContainers: "+containers+"}}}}}}"),
+	} {
+		if _, result := rewrite(specOf(t, addNew), text); !result.Findings.Has(finding.Unreached) {
+			t.Errorf("%s: got %v", name, result.Findings)
+		}
+	}
 }

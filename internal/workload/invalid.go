@@ -31,7 +31,7 @@ func (p *Pod) InvalidFields(body *yaml.Node, fields []placement.Field) finding.L
 	}
 	root := p.Instance.Root
 	spec, _ := tree.Lookup(body, root)
-	for _, m := range misplaced(body, spec, root) {
+	for _, m := range p.misplaced(body, spec) {
 		findings = append(findings, p.Locate(m.path).Finding(finding.InvalidField,
 			"Kubernetes has no such field here, so it does not place the pod. Move it to %s.", root.Join(m.belongs...)))
 	}
@@ -74,8 +74,9 @@ var homes = map[string]tree.Path{
 type misplacement struct{ path, belongs tree.Path }
 
 // misplaced looks in the mappings that a wrong indentation puts a field in.
-func misplaced(body, spec *yaml.Node, root tree.Path) []misplacement {
+func (p *Pod) misplaced(body, spec *yaml.Node) []misplacement {
 	var found []misplacement
+	root := p.Instance.Root
 	look := func(at tree.Path, mapping *yaml.Node) {
 		for key, value := range tree.Entries(mapping) {
 			// An empty one loses nothing.
@@ -92,7 +93,7 @@ func misplaced(body, spec *yaml.Node, root tree.Path) []misplacement {
 		look(root.Key("affinity"), affinity)
 		look(root.Key("affinity", "nodeAffinity"), tree.Get(affinity, "nodeAffinity"))
 	}
-	for path, container := range containers(spec, root) {
+	for path, container := range p.Instance.Containers(body) {
 		look(path, container)
 	}
 	return found

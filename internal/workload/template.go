@@ -25,12 +25,8 @@ func (p *Pod) at(path tree.Path) *yaml.Node {
 // Containers returns the mappings that describe the pod's containers, init containers included.
 func (p *Pod) Containers() []*yaml.Node {
 	var found []*yaml.Node
-	for _, pattern := range p.Instance.Template().Containers {
-		for _, path := range tree.Match(p.body, pattern) {
-			if n := p.at(path); tree.Is(n, yaml.MappingNode) {
-				found = append(found, n)
-			}
-		}
+	for _, container := range p.Instance.Containers(p.body) {
+		found = append(found, container)
 	}
 	return found
 }

@@ -18,7 +18,7 @@ func inVariables(r *Resource) []Unreached {
 	}
 	var list []Unreached
 	for _, in := range r.Entry.Instances(r.Node) {
-		for path, name := range tolerationSettings(in.Node, in.Root) {
+		for path, name := range tolerationSettings(in.Containers(r.Node)) {
 			u := Unreached{
 				Code: finding.Unreached, Location: r.Locate(path), Subject: r.Subject(),
 				Reason: name + " seems to give its tolerations to pods that this container starts",
@@ -32,10 +32,10 @@ func inVariables(r *Resource) []Unreached {
 	return list
 }
 
-// tolerationSettings iterates over the path and name of each variable and flag in a pod spec that is named for them.
-func tolerationSettings(spec *yaml.Node, at tree.Path) iter.Seq2[tree.Path, string] {
+// tolerationSettings iterates over the path and name of each variable and flag of containers that is named for them.
+func tolerationSettings(containers iter.Seq2[tree.Path, *yaml.Node]) iter.Seq2[tree.Path, string] {
 	return func(yield func(tree.Path, string) bool) {
-		for path, container := range containers(spec, at) {
+		for path, container := range containers {
 			for i, variable := range tree.Items(tree.Get(container, "env")) {
 				name, value := tree.TextAt(variable, "name"), tree.TextAt(variable, "value")
 				if isNamedForTolerations(name, value) && !yield(path.Key("env").Item(i), name) {
@@ -49,19 +49,6 @@ func tolerationSettings(spec *yaml.Node, at tree.Path) iter.Seq2[tree.Path, stri
 					if isFlag && isNamedForTolerations(name, value) && !yield(path.Key(key).Item(i), name) {
 						return
 					}
-				}
-			}
-		}
-	}
-}
-
-// containers iterates over those of the pod spec at the given path, init containers included.
-func containers(spec *yaml.Node, at tree.Path) iter.Seq2[tree.Path, *yaml.Node] {
-	return func(yield func(tree.Path, *yaml.Node) bool) {
-		for _, key := range []string{"initContainers", "containers"} {
-			for i, container := range tree.Items(tree.Get(spec, key)) {
-				if !yield(at.Join(tree.Step{Key: key}, tree.Step{InList: true, Index: i}), container) {
-					return
 				}
 			}
 		}

@@ -28,7 +28,10 @@
     priorityClassName: spec.unsupported.podTemplate.spec.priorityClassName
     replicas: spec.instances
     podLabels: spec.unsupported.podTemplate.metadata.labels
-    containers: [spec, "spec.unsupported.podTemplate.spec.containers[]"]
+    containers: &templateContainers
+    - spec
+    - spec.unsupported.podTemplate.spec.containers[]
+    - spec.unsupported.podTemplate.spec.initContainers[]
     inherits: &scheduling
       topologySpreadConstraints: spec.scheduling.topologySpreadConstraints
       priorityClassName: spec.scheduling.priorityClassName
@@ -45,7 +48,7 @@
     priorityClassName: spec.unsupported.podTemplate.spec.priorityClassName
     replicas: spec.instances
     podLabels: spec.unsupported.podTemplate.metadata.labels
-    containers: [spec, "spec.unsupported.podTemplate.spec.containers[]"]
+    containers: *templateContainers
     inherits: *scheduling
     hides: [topologySpreadConstraints]
   - name: server
@@ -60,7 +63,7 @@
     priorityClassName: spec.unsupported.podTemplate.spec.priorityClassName
     replicas: spec.instances
     podLabels: spec.unsupported.podTemplate.metadata.labels
-    containers: [spec, "spec.unsupported.podTemplate.spec.containers[]"]
+    containers: *templateContainers
     inherits: *scheduling
     hides: [topologySpreadConstraints]
   - name: server

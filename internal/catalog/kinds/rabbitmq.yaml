@@ -29,7 +29,10 @@
     priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
     replicas: spec.replicas
     podLabels: spec.override.statefulSet.spec.template.metadata.labels
-    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    containers: &overrideContainers
+    - spec
+    - spec.override.statefulSet.spec.template.spec.containers[]
+    - spec.override.statefulSet.spec.template.spec.initContainers[]
   - <<: *override
     when:
     - "!spec.override.statefulSet.spec.template.spec.tolerations"
@@ -54,7 +57,7 @@
     priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
     replicas: spec.replicas
     podLabels: spec.override.statefulSet.spec.template.metadata.labels
-    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    containers: *overrideContainers
     inherits: {podAffinity: spec.affinity.podAffinity, podAntiAffinity: spec.affinity.podAntiAffinity}
     merges: [podAffinity, podAntiAffinity]
   # Two node affinities are merged key by key, so neither is the whole of it.
@@ -72,7 +75,7 @@
     priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
     replicas: spec.replicas
     podLabels: spec.override.statefulSet.spec.template.metadata.labels
-    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    containers: *overrideContainers
     inherits: {podAffinity: spec.affinity.podAffinity, podAntiAffinity: spec.affinity.podAntiAffinity}
     merges: [podAffinity, podAntiAffinity]
     opaque: true
@@ -93,7 +96,7 @@
     priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
     replicas: spec.replicas
     podLabels: spec.override.statefulSet.spec.template.metadata.labels
-    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    containers: *overrideContainers
     inherits: {tolerations: spec.tolerations}
   - <<: *ownTolerations
     when:
@@ -122,7 +125,7 @@
     priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
     replicas: spec.replicas
     podLabels: spec.override.statefulSet.spec.template.metadata.labels
-    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    containers: *overrideContainers
     inherits:
       tolerations: spec.tolerations
       podAffinity: spec.affinity.podAffinity
@@ -142,7 +145,7 @@
     priorityClassName: spec.override.statefulSet.spec.template.spec.priorityClassName
     replicas: spec.replicas
     podLabels: spec.override.statefulSet.spec.template.metadata.labels
-    containers: [spec, "spec.override.statefulSet.spec.template.spec.containers[]"]
+    containers: *overrideContainers
     inherits:
       tolerations: spec.tolerations
       podAffinity: spec.affinity.podAffinity

@@ -23,7 +23,7 @@
     podAntiAffinity: spec.driver.affinity.podAntiAffinity
     priorityClassName: spec.driver.priorityClassName
     podLabels: spec.driver.labels
-    containers: [spec, spec.driver]
+    containers: [spec, spec.driver, "spec.driver.initContainers[]"]
   - name: driver
     root: spec.driver.template
     when: ["!spec.nodeSelector", "!spec.driver.nodeSelector", "!spec.driver.tolerations", "!spec.driver.affinity"]
@@ -71,7 +71,7 @@
     priorityClassName: spec.executor.priorityClassName
     replicas: spec.executor.instances
     podLabels: spec.executor.labels
-    containers: [spec, spec.executor]
+    containers: [spec, spec.executor, "spec.executor.initContainers[]"]
   - name: executor
     root: spec.executor.template
     when: ["!spec.nodeSelector", "!spec.executor.nodeSelector", "!spec.executor.tolerations", "!spec.executor.affinity"]
@@ -122,7 +122,7 @@
     podAntiAffinity: spec.template.driver.affinity.podAntiAffinity
     priorityClassName: spec.template.driver.priorityClassName
     podLabels: spec.template.driver.labels
-    containers: [spec.template, spec.template.driver]
+    containers: [spec.template, spec.template.driver, "spec.template.driver.initContainers[]"]
   - name: driver
     root: spec.template.driver.template
     when:
@@ -178,7 +178,7 @@
     priorityClassName: spec.template.executor.priorityClassName
     replicas: spec.template.executor.instances
     podLabels: spec.template.executor.labels
-    containers: [spec.template, spec.template.executor]
+    containers: [spec.template, spec.template.executor, "spec.template.executor.initContainers[]"]
   - name: executor
     root: spec.template.executor.template
     when:
