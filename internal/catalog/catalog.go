@@ -104,6 +104,17 @@ func (c *Catalog) HasPods(group, kind string) bool {
 	})
 }
 
+// BuiltinKinds returns the names of the kinds that hold plain pod specs, in no order.
+func BuiltinKinds() []string {
+	var kinds []string
+	for key, listings := range table().byKind {
+		if listings[0].file == builtinFile {
+			kinds = append(kinds, key.kind)
+		}
+	}
+	return kinds
+}
+
 // IsKubernetesGroup reports whether an API group is built into Kubernetes.
 func IsKubernetesGroup(group string) bool {
 	name, official := strings.CutSuffix(group, ".k8s.io")

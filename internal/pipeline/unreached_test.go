@@ -38,13 +38,18 @@ func TestInstallersAreNamedUnlessATargetRulesThemOut(t *testing.T) {
 func TestPodsInText(t *testing.T) {
 	const quiet = "ignore: [unmatched-rule], " + addNew
 	configMap := func(data string) []string { return list(resource("v1 ConfigMap", "c", "data: {"+data+"}")) }
+	template := func(kind string) []string { return configMap(`a: "kind: ` + kind + `\n{{ if .x }}\n  containers:\n"`) }
 	pod := func(container string) []string {
 		return list(resource("v1 Pod", "p", "spec: {containers: [{name: a, "+container+"}], tolerations: ["+newEntry+"]}"))
 	}
 	runCases(t, []resourceCase{
 		{"a list", quiet, configMap(`a: "jobs: {tolerations: [{key: a}]}"`), nil, nil, "unreached"},
 		{"a key", quiet, configMap(`job-tolerations: "a:NoSchedule"`), nil, nil, "unreached"},
-		{"a template", quiet, configMap(`a: "kind: Job\n{{ if .x }}\n  containers:\n"`), nil, nil, "unreached"},
+		{"a template", quiet, template("Job"), nil, nil, "unreached"},
+		{"a ReplicaSet", quiet, template("ReplicaSet"), nil, nil, "unreached"},
+		{"a ReplicationController", quiet, template("ReplicationController"), nil, nil, "unreached"},
+		{"a DeploymentConfig", quiet, template("DeploymentConfig"), nil, nil, "unreached"},
+		{"a kind without pods", quiet, template("PodDisruptionBudget"), nil, nil, ""},
 		{"a list in a template", quiet, configMap(`a: "{{ if .x }}\ntolerations:\n- key: a\n{{ end }}"`), nil, nil, "unreached"},
 		{"a table in TOML", quiet, configMap(`a: "[runners.node_tolerations]\n  a = 'NoSchedule'"`), nil, nil, "unreached"},
 		{

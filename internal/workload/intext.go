@@ -55,7 +55,8 @@ func (r *Resource) covers(path tree.Path) bool {
 // These find a workload, and tolerations, in text that is no YAML mapping: a template, or TOML.
 var (
 	workloadText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\bkind"?: ?"?(Pod|Deployment|DaemonSet|StatefulSet|Job|CronJob)\b.*\bcontainers"?:`)
+		kinds := strings.Join(catalog.BuiltinKinds(), "|")
+		return regexp.MustCompile(`(?s)\bkind"?: ?"?(` + kinds + `)\b.*\bcontainers"?:`)
 	})
 	tolerationsText = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^[ \t]*(\w*olerations:\s+- |\[[\w.]*olerations\]\s+[^\s\[#])`)
