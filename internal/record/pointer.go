@@ -78,28 +78,34 @@ func (p pointer) steps() []string {
 // ok is false if a list item or an embedded document on the way is gone.
 func (p pointer) resolve(root *yaml.Node) (path tree.Path, ok bool) {
 	n := root
-	for _, step := range p.steps() {
+	for _, text := range p.steps() {
 		if isText(n) {
 			var err error
 			if n, err = manifest.Parse([]byte(tree.Text(n))); err != nil {
 				return path, false
 			}
 		}
-		item := itemStep.FindStringSubmatch(step)
-		if tree.Is(n, yaml.MappingNode) || tree.IsEmpty(n) && item == nil {
-			path, n = path.Key(step), tree.Get(n, step)
-			continue
-		}
-		i := -1
-		if item != nil {
-			i = findItem(tree.Items(n), item[1], item[2], item[3])
-		}
-		if i < 0 {
+		step, below, ok := follow(n, text)
+		if !ok {
 			return path, false
 		}
-		path, n = path.Item(i), tree.Items(n)[i]
+		path, n = path.Join(step), below
 	}
 	return path, true
+}
+
+// follow takes one step of a pointer down from n. A key may lead to nil, but an item must be there.
+func follow(n *yaml.Node, text string) (_ tree.Step, below *yaml.Node, ok bool) {
+	item := itemStep.FindStringSubmatch(text)
+	if tree.Is(n, yaml.MappingNode) || tree.IsEmpty(n) && item == nil {
+		return tree.Step{Key: text}, tree.Get(n, text), true
+	}
+	if item != nil {
+		if i := findItem(tree.Items(n), item[1], item[2], item[3]); i >= 0 {
+			return tree.Step{InList: true, Index: i}, tree.Items(n)[i], true
+		}
+	}
+	return tree.Step{}, nil, false
 }
 
 // findItem returns the index of the item that has a name under key, the given one if it may be. Or -1.

@@ -70,7 +70,7 @@ func (r record) checkCost(resource *yaml.Node, size int) error {
 			if isText(n) {
 				cost += len(tree.Text(n)) + size
 			}
-			n = tree.Get(n, step)
+			_, n, _ = follow(n, step)
 		}
 	}
 	if cost > maxRereading {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,4 +85,14 @@ func FuzzRecord(f *testing.F) {
 			t.Errorf("%s was written, but: %v", manifest.Flow(result.Resource), err)
 		}
 	})
+}
+
+func TestTextBelowAListCountsTowardsTheCost(t *testing.T) {
+	resource := parsed(t, "{spec: {x: [{name: a, blob: 'k: "+strings.Repeat("v", 1<<20)+"'}]}}")
+	for _, item := range []pointer{"0", "0:name=a", "7:name=a"} {
+		edits := slices.Repeat([]edit{{Path: "/spec/x/" + item + "/blob/k"}}, 100)
+		if err := (record{Configs: []config{{Edits: edits}}}).checkCost(resource, 0); err == nil {
+			t.Errorf("edits below item %s are not refused", item)
+		}
+	}
 }
