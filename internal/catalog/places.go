@@ -15,11 +15,7 @@ func (e *Entry) PlaceOf(path tree.Path) (inside, above bool) {
 			if p.fields[f] == nil {
 				continue
 			}
-			patterns := []tree.Path{p.fields[f]}
-			for _, key := range f.Derived() {
-				patterns = append(patterns, p.template.Spec.Key(key))
-			}
-			for _, pattern := range patterns {
+			for _, pattern := range append(p.derived(f), p.fields[f]) {
 				pattern = e.EmbeddedPath.Join(pattern...)
 				n := min(len(path), len(pattern))
 				if slices.EqualFunc(pattern[:n], path[:n], coversStep) {
@@ -29,6 +25,26 @@ func (e *Entry) PlaceOf(path tree.Path) (inside, above bool) {
 		}
 	}
 	return inside, above
+}
+
+// derived returns the paths of the keys that follow from field f. There are none unless it stands in a pod spec.
+func (p *part) derived(f placement.Field) []tree.Path {
+	var paths []tree.Path
+	for _, key := range f.Derived() {
+		if spec := p.template.Spec; spec != nil && slices.Equal(spec.Join(f.Path()...), p.fields[f]) {
+			paths = append(paths, spec.Key(key))
+		}
+	}
+	return paths
+}
+
+// Derived returns the paths of the values that the API server would refuse once field f has changed.
+func (in *Instance) Derived(f placement.Field) []tree.Path {
+	paths := in.part.derived(f)
+	for i, path := range paths {
+		paths[i] = bind(in.Root, path)
+	}
+	return paths
 }
 
 func coversStep(pattern, step tree.Step) bool {

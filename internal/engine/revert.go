@@ -60,7 +60,7 @@ func fieldsOfSome(plan Plan) []tree.Path {
 	for _, p := range plan.Pods {
 		for _, f := range placement.Fields {
 			if own := p.Pod.Instance.Fields[f]; own != nil && len(p.Applied) > 0 {
-				for _, path := range append(p.Pod.Derived(f), own) {
+				for _, path := range append(p.Pod.Instance.Derived(f), own) {
 					paths = append(paths, plan.Resource.Entry.EmbeddedPath.Join(path...))
 				}
 			}

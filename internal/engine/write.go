@@ -91,7 +91,7 @@ func (w writer) field(f placement.Field) write {
 // withoutDerived returns the edits that delete what followed from the old value of field f.
 func (w writer) withoutDerived(f placement.Field) []tree.Edit {
 	var edits []tree.Edit
-	for _, path := range w.pod.Derived(f) {
+	for _, path := range w.pod.Instance.Derived(f) {
 		if old, _ := tree.Lookup(w.body, path); old != nil {
 			edits = append(edits, tree.Edit{Path: path, Old: old, Keep: w.pod.Instance.Keep[f]})
 		}

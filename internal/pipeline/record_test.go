@@ -343,3 +343,18 @@ func TestARecordMustFitAnAnnotation(t *testing.T) {
 		t.Errorf("got %v", findings)
 	}
 }
+
+func TestOnlyAPodSpecHasKeysThatFollowFromItsPriorityClass(t *testing.T) {
+	const kinds = "kinds: [{group: example.com, kind: Widget, components: [{priorityClassName: priorityClassName}]}], "
+	widget := resource("example.com/v1 Widget", "w", "priorityClassName: high, priority: 7")
+	got, _ := rewrite(specOf(t, kinds+"rules: [{priorityClassName: {set: low}}]"), widget)
+	if !strings.Contains(got, "priorityClassName: low, priority: 7") {
+		t.Errorf("got %s", got)
+	}
+	const name = `longhorn-default-setting, annotations: {podplace.dev/record: '{"version":1,"configs":[{"edits":[` +
+		`{"path":"/data/default-setting.yaml/priority","was":"priority: 7"}]}]}'}`
+	_, findings := revert(t, resource("v1 ConfigMap", name, "data: {default-setting.yaml: 'a: b'}"))
+	if !strings.Contains(findings.Error(), "no placement field") {
+		t.Errorf("got %v", findings)
+	}
+}

@@ -150,14 +150,3 @@ func (p *Pod) DeleteField(f placement.Field, own placement.Placement) tree.Edit 
 	}
 	return tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node, Keep: p.Instance.Keep[f]}
 }
-
-// Derived returns the paths of the values that the API server would refuse once field f has changed.
-func (p *Pod) Derived(f placement.Field) []tree.Path {
-	var paths []tree.Path
-	for _, key := range f.Derived() {
-		if spec := p.Instance.Template().Spec; slices.Equal(spec.Join(f.Path()...), p.Instance.Fields[f]) {
-			paths = append(paths, spec.Key(key))
-		}
-	}
-	return paths
-}
