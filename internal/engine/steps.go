@@ -120,11 +120,7 @@ func (s Step) with(pod *workload.Pod, a effect, w write) Step {
 		}
 	}
 	s.NotSet = append(s.NotSet, a.outcome.NotSet...)
-	if w.leftWhole {
-		return s
-	}
-	changed := !w.after.Equivalent(pod.Placement)
-	for _, f := range append(warnAbout(pod, a, changed), warnIfStillTolerated(pod, a.change, w)...) {
+	for _, f := range warnAbout(pod, a, w) {
 		s.Warnings = seq.Unique(append(s.Warnings, f.Code))
 	}
 	return s

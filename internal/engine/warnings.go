@@ -11,33 +11,29 @@ import (
 
 // warnAboutAll returns the warnings about each change to a pod, of which w came.
 func warnAboutAll(pod *workload.Pod, applied applications, w write) finding.List {
+	var findings finding.List
+	for a := range applied.effects(pod.Placement, pod.Traits) {
+		findings = append(findings, warnAbout(pod, a, w)...)
+	}
+	return findings
+}
+
+// warnAbout says what a rule's author should know about one of the changes to a pod, of which w came.
+// Warnings about an edit come only if the pod changed, so that a second run is quiet.
+func warnAbout(pod *workload.Pod, a effect, w write) finding.List {
 	// Its one warning says all that there is to say.
 	if w.leftWhole {
 		return nil
 	}
 	var findings finding.List
-	changed := !w.after.Equivalent(pod.Placement)
-	for a := range applied.effects(pod.Placement, pod.Traits) {
-		findings = append(findings, warnAbout(pod, a, changed)...)
-	}
-	for _, a := range applied {
-		findings = append(findings, warnIfStillTolerated(pod, a.change, w)...)
-	}
-	return findings
-}
-
-// warnAbout says what a rule's author should know about one change to a pod.
-// Warnings about an edit come only if the pod changed, so that a second run is quiet.
-func warnAbout(pod *workload.Pod, a effect, changed bool) finding.List {
-	var findings finding.List
-	title := a.change.title
-	if a.outcome.Absorbed && changed {
+	title, changed := a.change.title, func() bool { return !w.after.Equivalent(pod.Placement) }
+	if a.outcome.Absorbed && changed() {
 		findings = append(findings, pod.LocateField(placement.NodeAffinity).Finding(finding.TermsAbsorbed,
 			"%s relaxes one of the terms of \"%s\", and terms are ORed, so the others no longer limit anything. "+
 				"If a label must stay required, use --require (nodeAffinity.require in a config).",
 			title, placement.FormatTerms(a.before.Required)))
 	}
-	if a.outcome.Narrowed && changed && !a.specific {
+	if a.outcome.Narrowed && !a.specific && changed() {
 		findings = append(findings, pod.Location().Finding(finding.PerNodeNarrowed,
 			"%s takes this per-node pod off some nodes. If that is meant, target it by kind or name. "+
 				"If not, use --exclude-per-node (exclude: [{perNode: true}] in a config), and add its tolerations separately.",
@@ -66,7 +62,7 @@ func warnAbout(pod *workload.Pod, a effect, changed bool) finding.List {
 			findings = append(findings, warnIfNotRemoved(pod, a, f)...)
 		}
 	}
-	return findings
+	return append(findings, warnIfStillTolerated(pod, a.change, w)...)
 }
 
 // operatorDoesIt reports whether what the operator adds makes a change to field f needless.
