@@ -75,13 +75,10 @@ func (e *Engine) planPod(pod *workload.Pod, body *yaml.Node, options Options) (P
 
 // followedBy returns the plan with the next pass over its result added.
 func (p Plan) followedBy(next Plan) Plan {
-	later := map[workload.Identity]PodPlan{}
-	for _, pod := range slices.Backward(next.Pods) {
-		later[pod.Pod.Identity()] = pod
-	}
+	later := byIdentity(next.Pods, (*PodPlan).identity)
 	p.Pods = slices.Clone(p.Pods)
 	for i, pod := range p.Pods {
-		if same, ok := later[pod.Pod.Identity()]; ok {
+		if same, ok := later[pod.identity()]; ok {
 			pod.Final, pod.After, pod.Findings = same.Pod, same.After, slices.Concat(pod.Findings, same.Findings)
 			pod.Steps = withLaterChanges(pod.Steps, same.Steps)
 			p.Pods[i] = pod

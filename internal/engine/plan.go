@@ -52,6 +52,17 @@ type PodPlan struct {
 	Steps []Step
 }
 
+func (p *PodPlan) identity() workload.Identity { return p.Pod.Identity() }
+
+// byIdentity indexes pods, or their plans, to match them with those of another version. Of two alike, the first counts.
+func byIdentity[T any](list []T, identity func(*T) workload.Identity) map[workload.Identity]*T {
+	index := make(map[workload.Identity]*T, len(list))
+	for i := range slices.Backward(list) {
+		index[identity(&list[i])] = &list[i]
+	}
+	return index
+}
+
 // Options adjust a plan.
 type Options struct {
 	// Steps asks for the detail that says why each rule did what it did.

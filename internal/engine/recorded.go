@@ -29,17 +29,15 @@ func (e *Engine) targets(plan Plan) bool {
 
 // podsIn returns the pods of another version of a resource.
 func (e *Engine) podsIn(r *workload.Resource, version *yaml.Node) map[workload.Identity]*workload.Pod {
-	pods := map[workload.Identity]*workload.Pod{}
+	var pods []workload.Pod
 	if r = r.With(version); r.Entry != nil {
 		// A body that cannot be read has none, and the plan reports it.
 		_, _ = r.EditBody(func(body *yaml.Node) []tree.Edit {
-			for _, pod := range slices.Backward(r.Pods(body, e.edits)) {
-				pods[pod.Identity()] = &pod
-			}
+			pods = r.Pods(body, e.edits)
 			return nil
 		})
 	}
-	return pods
+	return byIdentity(pods, (*workload.Pod).Identity)
 }
 
 // conclude returns a plan that leads from the resource as it is, which current is about, to result.
@@ -94,22 +92,19 @@ func checkRecordedPaths(r *workload.Resource) finding.List {
 
 // fromCurrent corrects the plans of pods that were read from another version, to lead from the current ones to the final.
 func fromCurrent(current, plans []PodPlan, final map[workload.Identity]*workload.Pod) []PodPlan {
-	now := map[workload.Identity]*workload.Pod{}
-	for _, p := range slices.Backward(current) {
-		now[p.Pod.Identity()] = p.Pod
-	}
+	now := byIdentity(current, (*PodPlan).identity)
 	plans = slices.Clone(plans)
 	for i, p := range plans {
-		id := p.Pod.Identity()
+		id := p.identity()
 		if now[id] == nil || final[id] == nil {
 			continue
 		}
 		if p.Pod.Parents == nil {
 			p.After = final[id].Placement
 		}
-		unchanged := p.After.Equivalent(now[id].Placement)
-		p.TakenBack = !unchanged && !p.Pod.Placement.Equivalent(now[id].Placement)
-		p.Pod, p.Final, p.Steps = now[id], final[id], slices.Clone(p.Steps)
+		unchanged := p.After.Equivalent(now[id].Pod.Placement)
+		p.TakenBack = !unchanged && !p.Pod.Placement.Equivalent(now[id].Pod.Placement)
+		p.Pod, p.Final, p.Steps = now[id].Pod, final[id], slices.Clone(p.Steps)
 		for j, step := range p.Steps {
 			if unchanged && step.Outcome == Changed {
 				p.Steps[j].Outcome, p.Steps[j].Changes, p.Steps[j].Warnings = Unchanged, nil, nil

@@ -43,7 +43,7 @@ func (e *Engine) warnOfSharedFields(plan Plan) finding.List {
 	var findings finding.List
 	for _, p := range plan.Pods {
 		findings = append(findings, e.warnIfShared(p)...)
-		if was := authored[p.Pod.Identity()]; len(p.Applied) > 0 && was != nil && !p.After.Equivalent(was.Placement) {
+		if was := authored[p.identity()]; len(p.Applied) > 0 && was != nil && !p.After.Equivalent(was.Placement) {
 			findings = append(findings, p.Pod.Location().Finding(finding.UnsupportedField,
 				"this component inherits a recorded edit from one that is not targeted, so it keeps that. Revert both."))
 		}
