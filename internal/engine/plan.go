@@ -22,8 +22,8 @@ type Plan struct {
 	// Unreached has an entry for each of the resource's, and one more if its embedded text cannot be read.
 	Unreached []UnreachedPlan
 
-	// paths are those of the rules' edits. Unlike those in Edits, they lead on into embedded text.
-	paths []tree.Path
+	// bodyEdits are the rules' edits to the tree that holds the pods, which may be embedded text.
+	bodyEdits []tree.Edit
 }
 
 // UnreachedPlan is what the rules would do to pods that they cannot reach.
@@ -106,9 +106,7 @@ func (e *Engine) planRules(r *workload.Resource, options Options) Plan {
 	if r.Entry != nil && len(r.Entry.Components) > 0 {
 		edits, problem := r.EditBody(func(body *yaml.Node) []tree.Edit {
 			plan = e.planBody(r, body, options)
-			for _, edit := range plan.Edits {
-				plan.paths = append(plan.paths, edit.Below(r.Entry.EmbeddedPath).Path)
-			}
+			plan.bodyEdits = plan.Edits
 			return plan.Edits
 		})
 		if plan.Edits = edits; problem != nil && !r.Local {

@@ -35,7 +35,7 @@ func (e *Engine) planRecorded(r *workload.Resource, options Options) Plan {
 			plan = e.planRules(clean.With(base), options)
 		}
 		edited, err := e.withPreviousOrder(clean, previous, tree.Apply(base, plan.Edits))
-		return record.Edited{Resource: edited, Paths: plan.paths, Defaults: endedDefaults(plan)}, err
+		return record.Edited{Resource: edited, Paths: editedPaths(plan), Defaults: endedDefaults(plan)}, err
 	}
 	result, err := record.Replace(r.Node, e.recording.Name, edit)
 	// Where a later config has undone these rules, the last to run wins, as it does without a record.
@@ -52,11 +52,24 @@ func (e *Engine) takesBack(plan Plan) bool {
 
 // withoutRecorded returns a resource as it is once its old edits are taken back.
 func (e *Engine) withoutRecorded(r *workload.Resource) *workload.Resource {
+	// Most have no record, and so need no plan.
+	if !record.Has(r.Node) {
+		return r
+	}
 	// The resource's own plan reports an error.
 	if result, err := record.Without(r.Node, e.recording.Name); err == nil && e.takesBack(e.planRules(r, Options{})) {
 		return r.With(result.Resource)
 	}
 	return r
+}
+
+// editedPaths returns those of the rules' edits. Unlike those in Edits, they lead on into embedded text.
+func editedPaths(plan Plan) []tree.Path {
+	var paths []tree.Path
+	for _, edit := range plan.bodyEdits {
+		paths = append(paths, edit.Below(plan.Resource.Entry.EmbeddedPath).Path)
+	}
+	return paths
 }
 
 // endedDefaults returns what pods got without a field of their own, and no longer do once a plan has created it.
