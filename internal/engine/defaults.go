@@ -14,7 +14,7 @@ func (w writer) withSharedDefaults(all write) write {
 	until := w.pod.Instance.DefaultsUntil
 	var below []placement.Field
 	for _, f := range w.pod.Read {
-		if w.pod.Instance.Fields[f].HasPrefix(until) && w.pod.Fields[f].Problem == nil && !w.pod.Traits.Fixed[f] {
+		if w.pod.Instance.Fields[f].HasPrefix(until) && w.mayWrite(f) {
 			below = append(below, f)
 		}
 	}

@@ -39,7 +39,7 @@ func (e *Engine) write(pod *workload.Pod, d decision, body *yaml.Node) write {
 	w := writer{pod: pod, decision: d, body: body, parents: e.parentsAfter(pod), renames: e.renames}
 	all := write{after: d.after}
 	for _, f := range pod.Read {
-		if pod.Fields[f].Problem != nil || pod.Traits.Fixed[f] {
+		if !w.mayWrite(f) {
 			continue
 		}
 		field := w.field(f)
@@ -58,6 +58,11 @@ func (e *Engine) write(pod *workload.Pod, d decision, body *yaml.Node) write {
 	all.edits = append(all.edits, w.quotedLabels(all.after)...)
 	all.findings = append(all.findings, w.warnOfReplacements(all)...)
 	return all
+}
+
+// mayWrite reports whether the pod has field f, in a form that can be read.
+func (w writer) mayWrite(f placement.Field) bool {
+	return w.pod.Fields[f].Problem == nil && !w.pod.Traits.Fixed[f]
 }
 
 func (w writer) field(f placement.Field) write {

@@ -23,7 +23,7 @@ func (p *Pod) NamespaceName() string {
 	if r.Entry.PodNamespace != "" || r.Entry.ClusterScoped {
 		return r.Entry.PodNamespace
 	}
-	return cmp.Or(r.ID.Namespace, r.index.defaultNamespace, "default")
+	return r.namespace()
 }
 
 // RuntimeClassName returns the pod's, or "".

@@ -131,6 +131,11 @@ func (r *Resource) Controller() string {
 	return ""
 }
 
+// namespace returns the resource's own, or else the one that it will be installed in.
+func (r *Resource) namespace() string {
+	return cmp.Or(r.ID.Namespace, r.index.defaultNamespace, "default")
+}
+
 // Subject returns what targets can match in the resource, with nothing about any one pod.
 func (r *Resource) Subject() target.Subject {
 	s := target.Subject{
@@ -141,7 +146,7 @@ func (r *Resource) Subject() target.Subject {
 		s.Names = append(s.Names, original)
 	}
 	if r.Entry == nil || !r.Entry.ClusterScoped {
-		s.Namespaces = []string{cmp.Or(r.ID.Namespace, r.index.defaultNamespace, "default")}
+		s.Namespaces = []string{r.namespace()}
 		s.NamespaceGuessed = r.ID.Namespace == "" && r.index.defaultNamespace == ""
 		// kustomize notes "default" for a resource that had none, even where it changed only the name.
 		original := source.Original(r.metadata, source.PreviousNamespaces)
