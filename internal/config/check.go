@@ -106,6 +106,18 @@ func checkRuleCount(c *validate.Checker, rules []v1alpha1.Rule) {
 	}
 }
 
+// Reverts reports whether rules take back recorded edits. Once they are checked, such rules do nothing else.
+func Reverts(rules []v1alpha1.Rule) bool {
+	return slices.ContainsFunc(rules, func(r v1alpha1.Rule) bool { return r.Revert })
+}
+
+// checkReverts refuses a spec that both reverts and does something else.
+func checkReverts(c *validate.Checker, at tree.Path, s v1alpha1.Spec) {
+	if Reverts(s.Rules) && (s.Record || slices.ContainsFunc(s.Rules, makesChanges)) {
+		c.Fail(at, "revert goes with neither record nor other changes; make those in a run of their own")
+	}
+}
+
 func checkNamespace(c *validate.Checker, at tree.Path, name string) {
 	if name != "" && len(validation.IsDNS1123Label(name)) > 0 {
 		c.Fail(at, "%q is not the name of a namespace: use lower-case letters, digits and '-'", name)

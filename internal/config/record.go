@@ -1,8 +1,6 @@
 package config
 
 import (
-	"slices"
-
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/tree"
@@ -65,12 +63,4 @@ func SharedName(files ...*manifest.Stream) (string, finding.List) {
 		}
 	}
 	return name, nil
-}
-
-// checkReverts refuses a spec that both reverts and does something else.
-func checkReverts(c *validate.Checker, at tree.Path, s v1alpha1.Spec) {
-	reverts := slices.IndexFunc(s.Rules, func(r v1alpha1.Rule) bool { return r.Revert })
-	if reverts >= 0 && (s.Record || slices.ContainsFunc(s.Rules, makesChanges)) {
-		c.Fail(at, "revert goes with neither record nor other changes; make those in a run of their own")
-	}
 }

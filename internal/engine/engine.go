@@ -53,12 +53,12 @@ type change struct {
 
 // New returns the engine for rules that package config has checked.
 func New(rules []v1alpha1.Rule, recording Recording) *Engine {
-	e := &Engine{recording: recording}
+	e := &Engine{recording: recording, reverts: config.Reverts(rules)}
 	e.renames = placement.Renames{Keys: map[string]string{}, TopologyKeys: map[string]string{}}
 	for i, r := range rules {
 		rule := Rule{Title: title(rules, i), Scope: target.NewScope(r)}
 		rule.Name = cmp.Or(r.Name, rule.Title)
-		e.Rules, e.reverts = append(e.Rules, rule), r.Revert
+		e.Rules = append(e.Rules, rule)
 		if r.Preset == "" {
 			e.changes = append(e.changes, change{i, rule.Title, rule.Scope, target.Scope{}, placement.ChangeOf(r)})
 			continue
