@@ -130,9 +130,9 @@ func (c *CRD) Entry(version string) *Entry {
 		for _, kind := range c.Kinds() {
 			var check validate.Checker
 			e := compiler{check: &check}.entry(nil, kind)
-			// Odd keys in a schema can give paths that overlap. The kind is then named, but nothing is written.
+			// Odd keys in a schema can give paths that overlap.
 			if len(check.Problems) > 0 {
-				kind.Components = []v1alpha1.Component{{Name: "main", Opaque: true, Remedy: "Describe the kind in spec.kinds."}}
+				kind.Components = infer.Opaque("Describe the kind in spec.kinds.")
 				e = compiler{check: &check}.entry(nil, kind)
 			}
 			c.entries = append(c.entries, e)

@@ -22,8 +22,12 @@ func (s *Schema) isTooLarge() bool {
 	return false
 }
 
-// TooLarge returns the components of a kind past a limit. It is named, but nothing is written.
+// TooLarge returns the components of a kind past a limit.
 func TooLarge() []v1alpha1.Component {
-	const remedy = "Its schema is too large for inference. Describe the kind in spec.kinds."
-	return []v1alpha1.Component{{Name: "main", Opaque: true, Remedy: remedy}}
+	return Opaque("Its schema is too large for inference. Describe the kind in spec.kinds.")
+}
+
+// Opaque returns the components of a kind that inference fails on. It is named, but nothing is written.
+func Opaque(remedy string) []v1alpha1.Component {
+	return []v1alpha1.Component{{Name: mainComponent, Opaque: true, Remedy: remedy}}
 }

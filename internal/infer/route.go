@@ -95,6 +95,9 @@ func (r route) isNamedByRule() bool {
 	return slices.ContainsFunc(r[:len(r)-1], func(above step) bool { return above.schema.ruleWords[key] })
 }
 
+// mainComponent is the name of one that no key names.
+const mainComponent = "main"
+
 // name returns the last key that says more than where a pod template is.
 func (r route) name() string {
 	for _, s := range slices.Backward(r) {
@@ -102,5 +105,5 @@ func (r route) name() string {
 			return s.step.Key
 		}
 	}
-	return "main"
+	return mainComponent
 }
