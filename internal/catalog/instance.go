@@ -73,15 +73,6 @@ func (e *Entry) Instances(document *yaml.Node) []Instance {
 	return withCallers(instances, calls, document)
 }
 
-// Patterns returns each component with its root as the catalog has it, wildcards and all.
-func (e *Entry) Patterns() []Instance {
-	instances := make([]Instance, len(e.parts))
-	for i, p := range e.parts {
-		instances[i] = Instance{Component: p.component, Name: p.component.Name, Root: p.root, Fields: p.fields, part: &e.parts[i]}
-	}
-	return instances
-}
-
 // bind fills in a path's wildcards as root does.
 func bind(root, path tree.Path) tree.Path {
 	if n := len(throughLastWildcard(path)); n > 0 && n <= len(root) {

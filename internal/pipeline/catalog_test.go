@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,12 +47,19 @@ func put(n *yaml.Node, path tree.Path, value *yaml.Node) {
 	}
 }
 
+// rootOf returns the root of an expanded component. One that names none exists once for each item that its paths cover.
+func rootOf(c v1alpha1.Component) tree.Path {
+	implied := regexp.MustCompile(`^.*(\[\]|\*)`).FindString(cmp.Or(c.Tolerations, c.NodeSelector, c.NameFrom))
+	root, _ := tree.ParsePath(cmp.Or(c.PodSpec, c.Root, implied))
+	return root
+}
+
 // smallest returns the least resource in which the component exists.
-func smallest(t *testing.T, e *catalog.Entry, in catalog.Instance) string {
+func smallest(t *testing.T, e *catalog.Entry, c v1alpha1.Component) string {
 	t.Helper()
 	body := tree.Map()
-	put(body, in.Root.Key("containers"), tree.List(tree.Map(tree.String("name"), tree.String("app"))))
-	for _, condition := range in.Component.When {
+	put(body, rootOf(c).Key("containers"), tree.List(tree.Map(tree.String("name"), tree.String("app"))))
+	for _, condition := range c.When {
 		text, value, compares := strings.Cut(condition, "=")
 		path, err := tree.ParsePath(text)
 		switch {
@@ -110,12 +118,12 @@ func TestEveryComponentIsEditedAndStable(t *testing.T) {
 			"{topologyKey: zone, maxSkew: 2, whenUnsatisfiable: ScheduleAnyway, labelSelector: {}}]}}]"),
 	}
 	for _, entry := range catalog.New(nil, nil, nil).All() {
-		for i, component := range entry.Patterns() {
+		for i, component := range entry.Expanded().Components {
 			t.Run(fmt.Sprint(entry.Kind.Kind, ".", entry.Group, "/", i, component.Name), func(t *testing.T) {
 				before := smallest(t, entry, component)
 				added, result := rewrite(add, before)
 				if !slices.ContainsFunc(result.pods, func(p fit.Pod) bool {
-					return p.Location.Component == component.Name || component.Component.NameFrom != ""
+					return p.Location.Component == component.Name || component.NameFrom != ""
 				}) {
 					t.Fatalf("the component was not found in:\n%s\n%v", before, result.Findings)
 				}
