@@ -1,18 +1,14 @@
 package catalog
 
 import (
-	"reflect"
 	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/infer"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/tree"
-	"podplace.dev/podplace/internal/validate"
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // CRD is what a CustomResourceDefinition says about where fields may stand.
@@ -87,61 +83,6 @@ func (v Version) Field(path tree.Path) (schema *yaml.Node, kept bool) {
 		schema = next
 	}
 	return schema, true
-}
-
-// Kinds infers catalog entries from the schemas: one, unless the versions differ.
-func (c *CRD) Kinds() []v1alpha1.Kind {
-	kinds := c.kindsByVersion()
-	if len(kinds) == 1 && len(kinds[0].Versions) == len(c.Versions) {
-		kinds[0].Versions = nil
-	}
-	for i := range kinds {
-		if selectsNodesToActOn(c.Group, c.Kind) {
-			kinds[i].Components = withoutSelectors(kinds[i].Components)
-		}
-	}
-	return kinds
-}
-
-func (c *CRD) kindsByVersion() []v1alpha1.Kind {
-	const maxVersions = 100
-	if len(c.Versions) > maxVersions {
-		return []v1alpha1.Kind{{Group: c.Group, Kind: c.Kind, Inferred: true, Components: infer.TooLarge()}}
-	}
-	var kinds []v1alpha1.Kind
-	for _, v := range c.Versions {
-		components := infer.FromOpenAPI(v.Schema).Components()
-		i := slices.IndexFunc(kinds, func(k v1alpha1.Kind) bool { return reflect.DeepEqual(k.Components, components) })
-		if i >= 0 {
-			kinds[i].Versions = append(kinds[i].Versions, v.Name)
-		} else if components != nil {
-			kinds = append(kinds, v1alpha1.Kind{
-				Group: c.Group, Kind: c.Kind, Versions: []string{v.Name}, ClusterScoped: c.clusterScoped,
-				Inferred: true, Components: components,
-			})
-		}
-	}
-	return kinds
-}
-
-// Entry returns the inferred entry for a version, or nil if its schema shows no pods.
-func (c *CRD) Entry(version string) *Entry {
-	c.once.Do(func() {
-		for _, kind := range c.Kinds() {
-			var check validate.Checker
-			e := compiler{check: &check}.entry(nil, kind)
-			// Odd keys in a schema can give paths that overlap.
-			if len(check.Problems) > 0 {
-				kind.Components = infer.Opaque("Describe the kind in spec.kinds.")
-				e = compiler{check: &check}.entry(nil, kind)
-			}
-			c.entries = append(c.entries, e)
-		}
-	})
-	if i := slices.IndexFunc(c.entries, func(e *Entry) bool { return e.IsFor(version) }); i >= 0 && c.Has(version) {
-		return c.entries[i]
-	}
-	return nil
 }
 
 // Has reports whether the CRD has a schema for the version.

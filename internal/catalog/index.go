@@ -1,13 +1,10 @@
 package catalog
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
 	"sync"
-
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // indexTable has a line for each public kind outside the catalog: its group, its
@@ -65,25 +62,4 @@ func SearchIndex(name string) []*Entry {
 		entries = append(entries, Indexed(group, kind)...)
 	}
 	return entries
-}
-
-// withoutSelectors returns components that leave the selector and the affinity alone, as those choose nodes to act on.
-func withoutSelectors(components []v1alpha1.Component) []v1alpha1.Component {
-	components = slices.Clone(components)
-	for i, c := range components {
-		if holder := cmp.Or(c.PodSpec, c.PodFields); holder != "" {
-			c.Root, c.Tolerations = cmp.Or(c.PodSpec, c.Root), holder+".tolerations"
-		}
-		c.PodSpec, c.PodFields, c.NodeSelector, c.NodeAffinity = "", "", "", ""
-		c.Opaque, c.Remedy = true, cmp.Or(c.Remedy, selectorChoosesNodes)
-		components[i] = c
-	}
-	return components
-}
-
-const selectorChoosesNodes = "Its selector chooses the nodes to act on. Edit that by hand, if you mean to."
-
-// selectsNodesToActOn reports whether the index knows that about a kind's selector.
-func selectsNodesToActOn(group, kind string) bool {
-	return strings.Contains(index()[groupKind{group, strings.ToLower(kind)}], selectorChoosesNodes)
 }

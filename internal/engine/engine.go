@@ -124,6 +124,18 @@ func (e *Engine) appliesTo(s target.Subject) bool {
 	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Applies() })
 }
 
+// targets reports whether any rule's own targets pick one of a plan's pods, whatever its preset does.
+func (e *Engine) targets(plan Plan) bool {
+	return slices.ContainsFunc(e.Rules, func(rule Rule) bool {
+		if len(plan.Pods) == 0 {
+			return rule.Scope.Match(new(plan.Resource.Subject())).Applies()
+		}
+		return slices.ContainsFunc(plan.Pods, func(p PodPlan) bool {
+			return rule.Scope.Match(new(p.Pod.Subject(p.Pod.Placement))).Applies()
+		})
+	})
+}
+
 // Excludes reports whether any rule names a pod among its exclusions.
 func (e *Engine) Excludes(pod *workload.Pod) bool {
 	s := pod.Subject(pod.Placement)

@@ -5,7 +5,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/record"
@@ -14,18 +13,6 @@ import (
 )
 
 // This file turns a resource whose record was replaced or reverted into a plan.
-
-// targets reports whether any rule's own targets pick one of a plan's pods, whatever its preset does.
-func (e *Engine) targets(plan Plan) bool {
-	return slices.ContainsFunc(e.Rules, func(rule Rule) bool {
-		if len(plan.Pods) == 0 {
-			return rule.Scope.Match(new(plan.Resource.Subject())).Applies()
-		}
-		return slices.ContainsFunc(plan.Pods, func(p PodPlan) bool {
-			return rule.Scope.Match(new(p.Pod.Subject(p.Pod.Placement))).Applies()
-		})
-	})
-}
 
 // podsIn returns the pods of another version of a resource.
 func (e *Engine) podsIn(r *workload.Resource, version *yaml.Node) map[workload.Identity]*workload.Pod {
@@ -66,28 +53,6 @@ func (e *Engine) conclude(current, plan Plan, clean *workload.Resource, result r
 				"so the author's value was not restored. %s Check the field by hand.", was))
 	}
 	return plan
-}
-
-// checkRecordedPaths reports a record that would write something other than placement, as anyone may write an annotation.
-// A custom kind may have had another entry when the record was made, so there that is no error.
-func checkRecordedPaths(r *workload.Resource) finding.List {
-	entry, isBuiltin := r.Entry, catalog.IsKubernetesGroup(r.Group) && r.ID.Kind != "ConfigMap"
-	if entry == nil && !isBuiltin {
-		return nil
-	} else if entry == nil {
-		entry = &catalog.Entry{}
-	}
-	path := record.Outside(r.Node, entry.PlaceOf)
-	switch {
-	case path == nil:
-		return nil
-	case isBuiltin || entry.Builtin:
-		return finding.List{r.Locate(record.Path).Finding(finding.InvalidInput,
-			"the record would change %s, which is not placement. Delete the annotation or, "+
-				"if an entry in spec.kinds made the edit, pass that config.", path)}
-	}
-	return finding.List{r.Locate(path).Finding(finding.RecordStale,
-		"the record changes this, which is no placement field that podplace knows. Check the result.")}
 }
 
 // fromCurrent corrects the plans of pods that were read from another version, to lead from the current ones to the final.
