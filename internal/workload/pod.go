@@ -51,18 +51,22 @@ func (r *Resource) Pods(body *yaml.Node, isEdited func(*Pod) bool) []Pod {
 	owners := map[string]*Pod{}
 	anyInherits := slices.ContainsFunc(instances, func(in catalog.Instance) bool { return in.Inherits != nil })
 	for _, in := range instances {
-		p, exists := Pod{Resource: r, Instance: in, Read: r.index.fields, body: body, alone: len(instances) == 1}, true
+		parents, exists := []*Pod(nil), true
 		if in.Parent != nil && !r.isParent {
-			p.Parents, exists = r.index.parents(r, in, isEdited)
+			parents, exists = r.index.parents(r, in, isEdited)
 		}
 		if !exists {
 			continue
 		}
+		// A pod is large and its Traits point to it, so it is read in its place.
+		pods = append(pods, Pod{
+			Resource: r, Instance: in, Read: r.index.fields, Parents: parents, body: body, alone: len(instances) == 1,
+		})
+		p := &pods[len(pods)-1]
 		p.read(body, owners)
-		pods = append(pods, p)
 		for _, path := range in.Fields {
 			if anyInherits && path != nil && owners[path.String()] == nil {
-				owners[path.String()] = &pods[len(pods)-1]
+				owners[path.String()] = p
 			}
 		}
 	}
