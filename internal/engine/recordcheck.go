@@ -7,8 +7,8 @@ import (
 	"podplace.dev/podplace/internal/workload"
 )
 
-// checkRecordedPaths reports a record that would write something other than placement, as anyone may write an annotation.
-// A custom kind may have had another entry when the record was made, so there that is no error.
+// checkRecordedPaths reports a record that would write something other than placement, as anyone may write an
+// annotation. A custom kind may have had another entry when the record was made, so there that is no error.
 func checkRecordedPaths(r *workload.Resource) finding.List {
 	entry, isBuiltin := r.Entry, catalog.IsKubernetesGroup(r.Group) && r.ID.Kind != "ConfigMap"
 	if entry == nil && !isBuiltin {

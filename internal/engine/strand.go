@@ -11,7 +11,8 @@ import (
 func (w writer) lacks(own placement.Placement) *placement.Toleration {
 	for _, a := range w.decision.applied {
 		for _, t := range a.change.does.Tolerations.Add {
-			if !w.pod.Effective(own).Covers(t) && w.decision.applied.replay(w.pod.Placement, placement.Traits{}).Covers(t) {
+			if !w.pod.Effective(own).Covers(t) &&
+				w.decision.applied.replay(w.pod.Placement, placement.Traits{}).Covers(t) {
 				return &t
 			}
 		}
@@ -24,7 +25,8 @@ func (w writer) strands(all write) (placement.Toleration, bool) {
 	if len(all.edits) == 0 || all.after.SameLabels(w.pod.Placement) {
 		return placement.Toleration{}, false
 	}
-	if t := w.lacks(all.after); t != nil && placement.Narrows(w.pod.Effective(w.pod.Placement), w.pod.Effective(all.after)) {
+	t := w.lacks(all.after)
+	if t != nil && placement.Narrows(w.pod.Effective(w.pod.Placement), w.pod.Effective(all.after)) {
 		return *t, true
 	}
 	return placement.Toleration{}, false
