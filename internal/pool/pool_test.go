@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -121,4 +122,15 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Package inventory compares pools, to tell a repeat from a rival.
+func TestAPoolOfAnUnknownProviderReadsAlikeEachTime(t *testing.T) {
+	root, _ := manifest.Parse([]byte("spec: {template: {spec: {nodeClassRef: {group: example.com, kind: C, name: c}}}}"))
+	first, _ := Read("karpenter.sh", "NodePool", root)
+	for range 200 {
+		if again, _ := Read("karpenter.sh", "NodePool", root); !reflect.DeepEqual(first, again) {
+			t.Fatalf("got %v, and then %v", first.provider, again.provider)
+		}
+	}
 }

@@ -37,6 +37,8 @@ func providerOf(group string) provider {
 		for _, other := range providers {
 			p.labels = append(append(p.labels, other.zoneAlias), other.labels...)
 		}
+		// Pools are compared, so the map's order must not show.
+		slices.Sort(p.labels)
 	}
 	return p
 }
