@@ -2,6 +2,8 @@ package pool
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,8 +22,9 @@ func readMachineSet(p *Pool, r reader) {
 	if err != nil {
 		r.check.Fail(at, "%q is not a list of labels: write key=value, with commas between several", r.text(at))
 	}
-	for key, value := range announced {
-		p.labels.assume(key, value)
+	// Of a label's two spellings, the same one must win each time.
+	for _, key := range slices.Sorted(maps.Keys(announced)) {
+		p.labels.assume(key, announced[key])
 	}
 	if strings.EqualFold(r.text(path("spec.template.metadata.labels").Key("machine.openshift.io/os-id")), "windows") {
 		p.labels.assume(corev1.LabelOSStable, "windows")

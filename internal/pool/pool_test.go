@@ -134,3 +134,16 @@ func TestAPoolOfAnUnknownProviderReadsAlikeEachTime(t *testing.T) {
 		}
 	}
 }
+
+func TestAMachineSetMayAnnounceABetaLabel(t *testing.T) {
+	const labels = "labels: beta.kubernetes.io/arch=arm64"
+	root, _ := manifest.Parse([]byte("metadata: {annotations: {" + autoscalerPrefix + labels + "}}"))
+	p, _ := Read(machineGroup, "MachineSet", root)
+	for _, key := range []string{"beta.kubernetes.io/arch", corev1.LabelArchStable} {
+		for value, want := range map[string]Match{"arm64": Yes, "amd64": No} {
+			if got := p.Match(NewNeed(map[string]string{key: value}, nil, nil, false)).Match; got != want {
+				t.Errorf("%s=%s: got %d, want %d", key, value, got, want)
+			}
+		}
+	}
+}

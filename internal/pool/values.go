@@ -129,6 +129,7 @@ func (s labelSet) narrow(key string, v values) {
 
 // assume gives a label a value, unless it has one.
 func (s labelSet) assume(key, value string) {
+	key = placement.StableKey(key)
 	if _, ok := s[key]; !ok {
 		s[key] = oneOf(value)
 	}
