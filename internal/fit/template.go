@@ -48,7 +48,7 @@ func readTemplate(p *workload.Pod, after placement.Placement) Template {
 	t.Admission.Demand, t.BadRequests = readDemand(p)
 	replicas := p.Replicas
 	// Finding autoscalers takes a pass over the input.
-	if len(after.Spread)+len(after.PodAntiAffinity.Required) > 0 || t.Admission.Demand.HostPort > 0 {
+	if len(after.Spread)+len(after.PodAntiAffinity.Required) > 0 || t.Admission.Demand.HostPort > 0 || t.HidesLimit {
 		replicas, t.Labels = p.MinReplicas, readLabels(p)
 	}
 	if count, shown := replicas(); shown {
