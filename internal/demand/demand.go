@@ -116,17 +116,3 @@ func (s podSpec) hostPort() int32 {
 	}
 	return 0
 }
-
-// Including returns d with at least the requests of a container that a custom resource describes outside a pod spec.
-func (d Demand) Including(n *yaml.Node) Demand {
-	var c container
-	typed.Format{}.Decode(n, nil, &c) // Its fields may have any shape.
-	requests := c.Resources.withDefaults().Requests
-	for name, q := range d.Requests {
-		if q.Cmp(requests[name]) >= 0 {
-			requests[name] = q
-		}
-	}
-	d.Requests = requests
-	return d
-}

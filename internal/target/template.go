@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/demand"
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -38,18 +39,13 @@ var noQuantity = regexp.MustCompile(`^(-|\+?[0.]*([a-zA-Z]|$))`)
 func requested(t Template) []string {
 	var names []string
 	for _, container := range t.Containers() {
-		for _, key := range []string{"requests", "limits"} {
-			for name, quantity := range tree.Entries(tree.Get(container, "resources", key)) {
-				if !noQuantity.MatchString(tree.Text(quantity)) {
-					names = append(names, tree.Text(name))
-				}
+		for name, quantity := range demand.OfContainer(container) {
+			if !noQuantity.MatchString(tree.Text(quantity)) {
+				names = append(names, name)
 			}
 		}
-		// This is how Spark's operator takes a GPU.
-		if gpu := tree.Get(container, "gpu"); !noQuantity.MatchString(tree.TextAt(gpu, "quantity")) {
-			names = append(names, tree.TextAt(gpu, "name"))
-		}
 	}
+	slices.Sort(names)
 	return names
 }
 
