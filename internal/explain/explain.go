@@ -88,6 +88,7 @@ func newPod(p engine.PodPlan) *Pod {
 	pod := &Pod{
 		Location: p.Pod.Location(), Skipped: p.Pod.SkipReason(), Inferred: p.Pod.Resource.InferredFrom != "",
 		Before: p.Pod.Placement, After: p.After, Always: p.Final.Always(p.After), Notes: notes(p.Pod), steps: p.Steps,
+		Unknown: p.Final.Unseen(p.After) != nil,
 	}
 	if pod.Location.Component == "" {
 		pod.Location = p.Pod.Resource.Locate(nil)
@@ -96,9 +97,6 @@ func newPod(p engine.PodPlan) *Pod {
 	pod.Always.NodeSelector = maps.Clone(pod.Always.NodeSelector)
 	for key := range p.After.NodeSelector {
 		delete(pod.Always.NodeSelector, key)
-	}
-	for _, f := range placement.Fields {
-		pod.Unknown = pod.Unknown || f.Common() && (p.Pod.Fields[f].Problem != nil || p.Pod.Fields[f].Foreign)
 	}
 	if p.TakenBack {
 		pod.Notes = append(pod.Notes, "the edits that were recorded under this name are taken back first")
@@ -127,28 +125,19 @@ func notes(pod *workload.Pod) []string {
 		notes = append(notes, "inferred from "+from+", which does not show the operator's defaults")
 	}
 	for _, f := range placement.Fields {
-		switch problem := pod.Fields[f].Problem; {
-		case problem != nil:
-			notes = append(notes, fmt.Sprintf("%s cannot be read: %s", problem.Path, problem.Message))
-		case pod.Fields[f].Foreign:
-			notes = append(notes, fmt.Sprintf("%s: text that podplace cannot read", f))
-		case pod.Fields[f].Uncertain:
-			notes = append(notes, fmt.Sprintf("%s: from %s, which is not in the input or is not the only source", f, pod.Fields[f].From))
+		switch why := pod.UnseenField(f, pod.Placement); {
+		case why != "":
+			notes = append(notes, why)
 		case pod.Declared.Has(f) && pod.Declared.Same(f, pod.Placement):
 		case pod.Declared.Has(f):
 			notes = append(notes, fmt.Sprintf("%s: its own, and those of %s", f, pod.Fields[f].From))
-		case pod.HasUnknown(f, pod.Placement):
-			notes = append(notes, fmt.Sprintf("%s: the pods may get some that this resource does not show", f))
 		case pod.Placement.Has(f) && pod.Placement.Same(f, pod.Defaults):
 			notes = append(notes, fmt.Sprintf("%s: the operator's default", f))
 		case pod.Placement.Has(f):
 			notes = append(notes, fmt.Sprintf("%s: inherited from %s", f, pod.Fields[f].From))
 		}
 	}
-	if pod.Instance.Component.Opaque {
-		notes = append(notes, "the operator places these pods by more than this resource shows")
-	}
-	return seq.Unique(notes)
+	return seq.Unique(append(notes, pod.Unseen(pod.Placement)...))
 }
 
 // Explain puts the items of a run together.

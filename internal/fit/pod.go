@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -69,24 +68,13 @@ func newPod(plan engine.PodPlan, pinned []string) Pod {
 	// This would keep the resource's whole tree in memory.
 	p.Traits.Implied = nil
 	p.Template = readTemplate(from, plan.After)
-	if plan.Final.Instance.Component.Opaque {
-		p.Unknown = "the operator places these pods by more than this resource shows"
+	if reasons := plan.Final.Unseen(plan.After); reasons != nil {
+		p.Unknown = reasons[len(reasons)-1]
 	}
 	for _, f := range placement.Fields {
 		p.Traits.Fixed[f] = p.Traits.Fixed[f] || from.Resource.Skipped || plan.Findings.Has(finding.Overridden)
 		if from.Fields[f].Dropped {
 			p.Before, p.After = p.Before.With(f, from.Fallback), p.After.With(f, from.Fallback)
-		}
-		switch field := plan.Final.Fields[f]; {
-		case !f.Common():
-		case field.Problem != nil:
-			p.Unknown = fmt.Sprintf("its %s comes from a parameter of the Template", f)
-		case field.Foreign:
-			p.Unknown = fmt.Sprintf("its %s is text that podplace cannot read", f)
-		case field.Uncertain:
-			p.Unknown = fmt.Sprintf("its %s comes from %s, which is not in the input or is not its only source", f, field.From)
-		case plan.Final.HasUnknown(f, plan.After):
-			p.Unknown = fmt.Sprintf("its %s is not in this resource", f)
 		}
 	}
 	if parameter := p.parameter(); parameter != "" && from.Resource.InTemplate {
