@@ -37,10 +37,9 @@ func one[T any](parse func(string) (T, error)) func(string) ([]T, error) {
 	}
 }
 
-// ParseToleration reads kubectl taint text: k=v:Effect is Equal and k:Effect
-// is Exists. The effect may be left out.
-func ParseToleration(text string) (corev1.Toleration, error) {
-	rest, effect, hasEffect := strings.Cut(strings.TrimSpace(text), ":")
+// CutTaintText splits kubectl taint text, and checks nothing: k=v:Effect is Equal and k:Effect is Exists.
+func CutTaintText(text string) corev1.Toleration {
+	rest, effect, _ := strings.Cut(text, ":")
 	key, value, hasValue := strings.Cut(rest, "=")
 	t := corev1.Toleration{
 		Key: key, Operator: corev1.TolerationOpExists, Value: value, Effect: corev1.TaintEffect(effect),
@@ -48,7 +47,13 @@ func ParseToleration(text string) (corev1.Toleration, error) {
 	if hasValue {
 		t.Operator = corev1.TolerationOpEqual
 	}
-	if key == "" || hasEffect && effect == "" {
+	return t
+}
+
+// ParseToleration reads and checks taint text. The effect may be left out.
+func ParseToleration(text string) (corev1.Toleration, error) {
+	t := CutTaintText(strings.TrimSpace(text))
+	if t.Key == "" || t.Effect == "" && strings.Contains(text, ":") {
 		return t, fmt.Errorf("cannot read %q: write key, key:Effect or key=value:Effect", text)
 	}
 	var check validate.Checker

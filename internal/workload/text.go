@@ -14,6 +14,7 @@ import (
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/seq"
+	"podplace.dev/podplace/internal/shorthand"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/typed"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -53,15 +54,9 @@ func entries(format v1alpha1.TextFormat, text string) []string {
 
 // parseTaintEntry reads key=value:Effect. Any of the three may be empty.
 func parseTaintEntry(entry string) corev1.Toleration {
-	rest, effect, _ := strings.Cut(entry, ":")
-	key, value, hasValue := strings.Cut(rest, "=")
-	t := corev1.Toleration{
-		Key: strings.TrimSpace(key), Operator: corev1.TolerationOpExists,
-		Value: strings.TrimSpace(value), Effect: corev1.TaintEffect(strings.TrimSpace(effect)),
-	}
-	if hasValue {
-		t.Operator = corev1.TolerationOpEqual
-	}
+	t := shorthand.CutTaintText(entry)
+	t.Key, t.Value = strings.TrimSpace(t.Key), strings.TrimSpace(t.Value)
+	t.Effect = corev1.TaintEffect(strings.TrimSpace(string(t.Effect)))
 	return t
 }
 
