@@ -29,11 +29,7 @@ func (r Request) tolerations(own []corev1.Toleration) (deciding, forbidden []cor
 		forbidden = namespace.forbidden(list)
 	}
 	if r.ToleratesExtended {
-		for _, name := range slices.Sorted(maps.Keys(r.Demand.Requests)) {
-			if demand.IsExtended(name) {
-				list = append(list, exists(string(name), corev1.TaintEffectNoSchedule))
-			}
-		}
+		list = append(list, r.ExtendedTolerations()...)
 	}
 	if r.RuntimeClass != nil {
 		list = merge(list, r.RuntimeClass.scheduling.Tolerations)
@@ -46,6 +42,17 @@ func (r Request) tolerations(own []corev1.Toleration) (deciding, forbidden []cor
 		return own, forbidden
 	}
 	return list, forbidden
+}
+
+// ExtendedTolerations returns those that ExtendedResourceToleration adds, if it is on.
+func (r Request) ExtendedTolerations() []corev1.Toleration {
+	var list []corev1.Toleration
+	for _, name := range slices.Sorted(maps.Keys(r.Demand.Requests)) {
+		if demand.IsExtended(name) {
+			list = append(list, exists(string(name), corev1.TaintEffectNoSchedule))
+		}
+	}
+	return list
 }
 
 func (n *Namespace) forbidden(list []corev1.Toleration) []corev1.Toleration {

@@ -170,7 +170,5 @@ func (m *matcher) taintObstacle(taints []corev1.Taint) string {
 
 // wouldBeTolerated reports whether ExtendedResourceToleration would get the pod past a taint.
 func (m *matcher) wouldBeTolerated(t corev1.Taint) bool {
-	name := corev1.ResourceName(t.Key)
-	_, requested := m.subject.request.Demand.Requests[name]
-	return requested && demand.IsExtended(name) && t.Effect == corev1.TaintEffectNoSchedule && !m.subject.request.PerNode
+	return !m.subject.request.PerNode && tolerates(m.subject.request.ExtendedTolerations(), t)
 }
