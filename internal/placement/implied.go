@@ -54,16 +54,7 @@ func (p Placement) conflict(implied []Implied, find func(conjunction) (key strin
 
 // describeConflict names what one of p's alternatives, and the implied labels, ask of a stable key.
 func (p Placement) describeConflict(own conjunction, implied []Implied, key string) string {
-	var sides []string
-	for i, r := range own {
-		switch {
-		case StableKey(r.Key) != key:
-		case i < len(p.NodeSelector):
-			sides = append(sides, "nodeSelector has "+r.Key+"="+r.Values[0])
-		default:
-			sides = append(sides, "node affinity requires "+formatRequirement(r))
-		}
-	}
+	sides := p.describeSides(own, func(other string) bool { return StableKey(other) == key })
 	for _, label := range implied {
 		if StableKey(label.Key) == key {
 			sides = append(sides, label.From+" gives "+label.Key+"="+label.Value)

@@ -149,13 +149,7 @@ func (p Placement) Contradiction() string {
 	var reasons []string
 	for _, c := range p.alternatives() {
 		key, _ := c.contradiction()
-		sides, onKey := []string(nil), c.on(key)
-		if value, ok := p.NodeSelector[key]; ok {
-			sides, onKey = append(sides, "nodeSelector has "+key+"="+value), onKey[1:]
-		}
-		for _, r := range onKey {
-			sides = append(sides, "node affinity requires "+formatRequirement(r))
-		}
+		sides := p.describeSides(c, func(other string) bool { return other == key })
 		if reason := strings.Join(sides, ", but "); !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
 		}
@@ -164,6 +158,21 @@ func (p Placement) Contradiction() string {
 		return "every required term is empty"
 	}
 	return strings.Join(reasons, "; ")
+}
+
+// describeSides names what one of p's alternatives asks of the keys that isIt picks.
+func (p Placement) describeSides(alternative conjunction, isIt func(key string) bool) []string {
+	var sides []string
+	for i, r := range alternative {
+		switch {
+		case !isIt(r.Key):
+		case i < len(p.NodeSelector):
+			sides = append(sides, "nodeSelector has "+r.Key+"="+r.Values[0])
+		default:
+			sides = append(sides, "node affinity requires "+formatRequirement(r))
+		}
+	}
+	return sides
 }
 
 // RequiredKeys returns the label keys that p's selector and required affinity
