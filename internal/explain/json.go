@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/placement"
 )
@@ -12,10 +13,8 @@ import (
 func (x Explanation) WriteJSON(w io.Writer) error {
 	out := jsonExplanation{make([]jsonPod, len(x.Pods)), x.Unmatched, x.UnknownKinds}
 	for i, p := range x.Pods {
-		at := p.Location
 		out.Pods[i] = jsonPod{
-			at.Resource.Kind, at.Resource.Namespace, at.Resource.Name, at.Component, at.File, at.Line,
-			p.Skipped, p.Inferred,
+			p.Location.PodJSON(), p.Skipped, p.Inferred,
 			podSpec(p.Before), podSpec(p.After), podSpec(p.Always), append([]string{}, p.Notes...), p.Rules,
 		}
 	}
@@ -32,19 +31,14 @@ type jsonExplanation struct {
 }
 
 type jsonPod struct {
-	Kind      string          `json:"kind"`
-	Namespace string          `json:"namespace"`
-	Name      string          `json:"name"`
-	Component string          `json:"component"`
-	File      string          `json:"file"`
-	Line      int             `json:"line"`
-	Skipped   string          `json:"skipped"`
-	Inferred  bool            `json:"inferred"`
-	Before    json.RawMessage `json:"before"`
-	After     json.RawMessage `json:"after"`
-	Always    json.RawMessage `json:"always"`
-	Notes     []string        `json:"notes"`
-	Rules     []Rule          `json:"rules"`
+	finding.PodJSON
+	Skipped  string          `json:"skipped"`
+	Inferred bool            `json:"inferred"`
+	Before   json.RawMessage `json:"before"`
+	After    json.RawMessage `json:"after"`
+	Always   json.RawMessage `json:"always"`
+	Notes    []string        `json:"notes"`
+	Rules    []Rule          `json:"rules"`
 }
 
 func podSpec(p placement.Placement) json.RawMessage {

@@ -54,3 +54,18 @@ func (l Location) Position() string {
 	}
 	return fmt.Sprintf("%s:%d", l.File, l.Line)
 }
+
+// PodJSON is how a report in JSON says which pod an entry is about.
+type PodJSON struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Component string `json:"component"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+}
+
+// PodJSON returns that of the pod at l.
+func (l Location) PodJSON() PodJSON {
+	return PodJSON{l.Resource.Kind, l.Resource.Namespace, l.Resource.Name, l.Component, l.File, l.Line}
+}

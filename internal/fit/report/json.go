@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
 	"podplace.dev/podplace/internal/pool"
 )
@@ -14,13 +15,8 @@ import (
 // An entry of the JSON report has the fields of jsonHead, then nodes, gained and lost, then those of jsonTail.
 type (
 	jsonHead struct {
-		Kind      string      `json:"kind"`
-		Namespace string      `json:"namespace"`
-		Name      string      `json:"name"`
-		Component string      `json:"component"`
-		File      string      `json:"file"`
-		Line      int         `json:"line"`
-		Verdict   fit.Verdict `json:"verdict"`
+		finding.PodJSON
+		Verdict fit.Verdict `json:"verdict"`
 	}
 	jsonTail struct {
 		Reasons      []string `json:"reasons"`
@@ -52,8 +48,7 @@ func JSON(w io.Writer, a fit.Answer) error {
 		if i > 0 {
 			line = append(line, ',')
 		}
-		at, id := row.Pod.Location, row.Pod.Location.Resource
-		head := encode(jsonHead{id.Kind, id.Namespace, id.Name, at.Component, at.File, at.Line, row.Verdict})
+		head := encode(jsonHead{row.Pod.Location.PodJSON(), row.Verdict})
 		line = append(append(line, "\n  "...), bytes.TrimSuffix(head, []byte("}"))...)
 		line = appendNodeLists(line, row, nodes)
 		reasons := a.Sentences(row, func(g *fit.Group) string { return names[g.Index] })
