@@ -30,9 +30,9 @@ func why(s engine.Step, fromFlags bool) string {
 	if s.Lost {
 		return "its change does not reach the overlay's build"
 	}
-	reasons := Changes(s.Changes)
-	if s.Outcome == engine.Changed && reasons == nil {
-		reasons = []string{"reorders the tolerations, as the first match decides how long a pod stays"}
+	var reasons []string
+	if s.Outcome == engine.Changed {
+		reasons = Changes(s.Changes)
 	}
 	for _, f := range s.Unwritten {
 		reasons = append(reasons, fmt.Sprintf("the change to %s cannot be written for these pods", f))
@@ -119,8 +119,11 @@ func misses(c target.Comparison, condition target.Condition) bool {
 	})
 }
 
-// Changes puts into words the lines that remove and add entries.
+// Changes puts a change into words, given the lines that remove and add entries. With none, it is one of order.
 func Changes(lines []placement.Line) []string {
+	if len(lines) == 0 {
+		return []string{"reorders the tolerations, as the first match decides how long a pod stays"}
+	}
 	var changes []string
 	for _, line := range lines {
 		changes = append(changes, map[byte]string{'+': "adds ", '-': "removes "}[line.Sign]+line.Text)

@@ -1,7 +1,6 @@
 package results
 
 import (
-	"cmp"
 	"strings"
 
 	"podplace.dev/podplace/internal/engine"
@@ -21,7 +20,7 @@ func Changed(_ *engine.Engine, plan engine.Plan) ([]finding.Finding, finding.Lis
 	for _, p := range plan.Pods {
 		if !p.After.Equivalent(p.Pod.Placement) {
 			changes := strings.Join(explain.Changes(placement.Changes(p.Pod.Placement, p.After)), "; ")
-			changed = append(changed, newChange(p.Pod.Location(), cmp.Or(changes, "reorders the tolerations")))
+			changed = append(changed, newChange(p.Pod.Location(), changes))
 		}
 	}
 	// An edit may leave the placement as it is, such as one that quotes a value. It fails diff all the same.
