@@ -97,12 +97,20 @@ func (f Finding) In(other Finding) Finding {
 	return other
 }
 
+// Heading says where f is, as far as that is known: its position, resource and field.
+func (f Finding) Heading() string {
+	at := Location{Resource: f.Resource, Component: f.Component, File: f.File, Line: f.Line}
+	words := []string{at.Position(), at.Title(), f.Field}
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
+
 // String returns f as one line that is safe to print on a terminal.
 func (f Finding) String() string {
-	at := Location{Resource: f.Resource, Component: f.Component, File: f.File, Line: f.Line}
-	words := []string{fmt.Sprintf("%s[%s]", f.Severity, f.Code), at.Position(), at.Title(), f.Field}
-	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
-	return Printable(strings.Join(words, " ") + ": " + f.Message)
+	start := fmt.Sprintf("%s[%s]", f.Severity, f.Code)
+	if heading := f.Heading(); heading != "" {
+		start += " " + heading
+	}
+	return Printable(start + ": " + f.Message)
 }
 
 // List is the findings of one run. As an error, it is one that failed.

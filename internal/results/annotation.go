@@ -1,11 +1,6 @@
 package results
 
-import (
-	"slices"
-	"strings"
-
-	"podplace.dev/podplace/internal/finding"
-)
+import "podplace.dev/podplace/internal/finding"
 
 // An annotation is a finding as a reviewer sees it.
 type annotation struct {
@@ -22,13 +17,12 @@ func annotate(findings finding.List, folder string) []annotation {
 	annotations := make([]annotation, len(findings))
 	for i, f := range findings {
 		a := annotation{severity: f.Severity, code: f.Code, text: f.Message}
-		at := finding.Location{Resource: f.Resource, Component: f.Component, File: f.File, Line: f.Line}
-		words := []string{at.Position(), at.Title(), f.Field}
 		if a.path = repo.path(f.File); a.path != "" {
-			a.line, words = f.Line, words[1:]
+			// The annotation stands at that line, so its text need not name it.
+			a.line, f = f.Line, f.At("", 0)
 		}
-		if words = slices.DeleteFunc(words, func(word string) bool { return word == "" }); len(words) > 0 {
-			a.text = strings.Join(words, " ") + ": " + a.text
+		if heading := f.Heading(); heading != "" {
+			a.text = heading + ": " + a.text
 		}
 		a.text = finding.Printable(a.text)
 		annotations[i] = a
