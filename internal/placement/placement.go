@@ -155,6 +155,21 @@ func without[T any](list []T, drop func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), drop)
 }
 
+// renameEach renames the key of each entry, and drops what becomes a duplicate.
+func renameEach[T any](list []T, renames map[string]string, key func(*T) *string, same func(a, b T) bool) []T {
+	var result []T
+	for _, entry := range list {
+		if renamed, ok := renames[*key(&entry)]; ok {
+			*key(&entry) = renamed
+			if slices.ContainsFunc(slices.Concat(list, result), func(e T) bool { return same(e, entry) }) {
+				continue
+			}
+		}
+		result = append(result, entry)
+	}
+	return result
+}
+
 func withLabel(labels map[string]string, key, value string) map[string]string {
 	result := make(map[string]string, len(labels)+1)
 	maps.Copy(result, labels)

@@ -101,27 +101,11 @@ func (o *Outcome) podAffinity(c Change) {
 }
 
 func (t PodTerms) rename(renames map[string]string) PodTerms {
+	ofRequired := func(e *corev1.PodAffinityTerm) *string { return &e.TopologyKey }
+	ofPreferred := func(e *corev1.WeightedPodAffinityTerm) *string { return &e.PodAffinityTerm.TopologyKey }
 	return PodTerms{
-		renameTerms(t.Required, renames, func(e *corev1.PodAffinityTerm) *corev1.PodAffinityTerm { return e }),
-		renameTerms(t.Preferred, renames, func(e *corev1.WeightedPodAffinityTerm) *corev1.PodAffinityTerm {
-			return &e.PodAffinityTerm
-		}),
+		renameEach(t.Required, renames, ofRequired, sameValue), renameEach(t.Preferred, renames, ofPreferred, sameValue),
 	}
-}
-
-// renameTerms renames the key of each entry's term, and drops what becomes a duplicate.
-func renameTerms[T any](list []T, renames map[string]string, term func(*T) *corev1.PodAffinityTerm) []T {
-	var result []T
-	for _, entry := range list {
-		if key, ok := renames[term(&entry).TopologyKey]; ok {
-			term(&entry).TopologyKey = key
-			if slices.ContainsFunc(slices.Concat(list, result), func(e T) bool { return sameValue(e, entry) }) {
-				continue
-			}
-		}
-		result = append(result, entry)
-	}
-	return result
 }
 
 // relax turns the required terms on the given topology keys into preferences. One that is there keeps its weight.

@@ -115,17 +115,7 @@ func (p Placement) require(r Requirement) Placement {
 // renameInAffinity renames keys in every term.
 func (p Placement) renameInAffinity(renames map[string]string) Placement {
 	rename := func(list []Requirement) []Requirement {
-		var result []Requirement
-		for _, r := range list {
-			if key, ok := renames[r.Key]; ok {
-				r.Key = key
-				if conjunction(slices.Concat(list, result)).has(r) {
-					continue
-				}
-			}
-			result = append(result, r)
-		}
-		return result
+		return renameEach(list, renames, func(r *Requirement) *string { return &r.Key }, sameRequirement)
 	}
 	p.Required, _ = editTerms(p.Required, termItself, rename)
 	p.Preferred, _ = editTerms(p.Preferred, preferenceOf, rename)
