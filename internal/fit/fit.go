@@ -10,10 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/inventory"
 	"podplace.dev/podplace/internal/pool"
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // Verdict is the answer for one pod.
@@ -128,66 +126,4 @@ func (a Answer) rank(r Row) int {
 	return slices.Index([]bool{
 		r.Stranded(), a.Fails(r), r.Verdict == NoNode, r.Verdict == Unknown, len(r.Reasons) > 0, true,
 	}, true)
-}
-
-// mostNames is how many groups a sentence names.
-const mostNames = 8
-
-// Named returns the groups that the reason's sentence names.
-func (a Answer) Named(why Reason) []*Group {
-	if len(why.Groups) == len(a.Groups) {
-		return nil
-	}
-	return why.Groups[:min(len(why.Groups), mostNames)]
-}
-
-// Sentences returns a row's reasons, each after the groups that it is true of.
-func (a Answer) Sentences(row Row, name func(*Group) string) []string {
-	sentences := make([]string, len(row.Reasons))
-	for i, why := range row.Reasons {
-		var names []string
-		for _, g := range a.Named(why) {
-			names = append(names, name(g))
-		}
-		switch more := len(why.Groups) - len(names); {
-		case len(why.Groups) == 0 || !a.Question.HasNodes():
-			sentences[i] = why.Text
-		case len(names) == 0:
-			sentences[i] = "all nodes: " + why.Text
-		case more > 0:
-			sentences[i] = strings.Join(names, ", ") + " and " + finding.Count(more, "more group") + ": " + why.Text
-		default:
-			sentences[i] = strings.Join(names, ", ") + ": " + why.Text
-		}
-	}
-	return sentences
-}
-
-// Fix returns a row's remedy in the form that the rules were given in, if it has that form, or "".
-func (a Answer) Fix(row Row) string {
-	if r := row.Remedy; r.Rules != "" && (a.Question.RulesInSpec || r.Flags == "") {
-		return "add to spec.rules " + r.Rules
-	}
-	return row.Remedy.Flags
-}
-
-// Stranded returns the error no-node for each pod that is not per-node and fits none of a config's nodes.
-func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
-	answer := Judge(pods, Question{Cluster: inventory.FromConfig(nodes), ofConfig: true})
-	var findings finding.List
-	for _, row := range answer.Rows {
-		if !row.Stranded() {
-			break
-		}
-		remedy := "Change its placement, or add the node to spec.nodes."
-		if r := row.Remedy; r.Flags != "" {
-			remedy = "To place it, add " + r.Flags + " (in a config's rules: " + r.Rules + ")."
-		} else if r.Rules != "" {
-			remedy = "To place it, " + answer.Fix(row) + "."
-		}
-		reasons := strings.Join(answer.Sentences(row, (*Group).Sample), ". ")
-		at := row.Pod.Location
-		findings = append(findings, at.Finding(finding.NoNode, "the pod fits no node (%s). %s", reasons, remedy))
-	}
-	return findings
 }

@@ -1,0 +1,48 @@
+package fit
+
+import (
+	"strings"
+
+	"podplace.dev/podplace/internal/finding"
+)
+
+// mostNames is how many groups a sentence names.
+const mostNames = 8
+
+// Named returns the groups that the reason's sentence names.
+func (a Answer) Named(why Reason) []*Group {
+	if len(why.Groups) == len(a.Groups) {
+		return nil
+	}
+	return why.Groups[:min(len(why.Groups), mostNames)]
+}
+
+// Sentences returns a row's reasons, each after the groups that it is true of.
+func (a Answer) Sentences(row Row, name func(*Group) string) []string {
+	sentences := make([]string, len(row.Reasons))
+	for i, why := range row.Reasons {
+		var names []string
+		for _, g := range a.Named(why) {
+			names = append(names, name(g))
+		}
+		switch more := len(why.Groups) - len(names); {
+		case len(why.Groups) == 0 || !a.Question.HasNodes():
+			sentences[i] = why.Text
+		case len(names) == 0:
+			sentences[i] = "all nodes: " + why.Text
+		case more > 0:
+			sentences[i] = strings.Join(names, ", ") + " and " + finding.Count(more, "more group") + ": " + why.Text
+		default:
+			sentences[i] = strings.Join(names, ", ") + ": " + why.Text
+		}
+	}
+	return sentences
+}
+
+// Fix returns a row's remedy in the form that the rules were given in, if it has that form, or "".
+func (a Answer) Fix(row Row) string {
+	if r := row.Remedy; r.Rules != "" && (a.Question.RulesInSpec || r.Flags == "") {
+		return "add to spec.rules " + r.Rules
+	}
+	return row.Remedy.Flags
+}

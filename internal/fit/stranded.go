@@ -1,0 +1,30 @@
+package fit
+
+import (
+	"strings"
+
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/inventory"
+	"podplace.dev/podplace/transformer/v1alpha1"
+)
+
+// Stranded returns the error no-node for each pod that is not per-node and fits none of a config's nodes.
+func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
+	answer := Judge(pods, Question{Cluster: inventory.FromConfig(nodes), ofConfig: true})
+	var findings finding.List
+	for _, row := range answer.Rows {
+		if !row.Stranded() {
+			break
+		}
+		remedy := "Change its placement, or add the node to spec.nodes."
+		if r := row.Remedy; r.Flags != "" {
+			remedy = "To place it, add " + r.Flags + " (in a config's rules: " + r.Rules + ")."
+		} else if r.Rules != "" {
+			remedy = "To place it, " + answer.Fix(row) + "."
+		}
+		reasons := strings.Join(answer.Sentences(row, (*Group).Sample), ". ")
+		at := row.Pod.Location
+		findings = append(findings, at.Finding(finding.NoNode, "the pod fits no node (%s). %s", reasons, remedy))
+	}
+	return findings
+}
