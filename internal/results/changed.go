@@ -6,7 +6,6 @@ import (
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/explain"
 	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/fit"
 	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/seq"
 )
@@ -38,31 +37,4 @@ func Changed(_ *engine.Engine, plan engine.Plan) ([]finding.Finding, finding.Lis
 
 func newChange(at finding.Location, change string) finding.Finding {
 	return newError(at, wouldChange, "podplace rewrite "+change+". Run it with -w to make the edit.")
-}
-
-// Stranded says why each row of an answer fails, and what would place it.
-func Stranded(answer fit.Answer) finding.List {
-	var findings finding.List
-	for _, row := range answer.Rows {
-		if !answer.Fails(row) {
-			continue
-		}
-		verdict, fix := "the pod fits no node", "Change its placement, or the nodes."
-		switch row.Verdict {
-		case fit.LosesNodes:
-			verdict = "the pod loses nodes that it runs on"
-		case fit.TooFewNodes:
-			verdict = "there are too few nodes for the pod's replicas"
-		case fit.Unknown:
-			verdict, fix = "where the pod runs is unknown", "Check it by hand, or take unknown out of --fail-on."
-		case fit.Fits:
-			verdict = "a taint evicts the pod"
-		}
-		if answer.Fix(row) != "" {
-			fix = "Fix: " + answer.Fix(row)
-		}
-		reasons := strings.Join(answer.Sentences(row, (*fit.Group).Sample), ". ")
-		findings = append(findings, newError(row.Pod.Location, stranded, verdict+" ("+reasons+"). "+fix))
-	}
-	return findings
 }
