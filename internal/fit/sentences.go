@@ -39,6 +39,22 @@ func (a Answer) Sentences(row Row, name func(*Group) string) []string {
 	return sentences
 }
 
+// Failure says what is wrong with a row that Fails, and why, for a reader who has no table of the groups.
+func (a Answer) Failure(row Row) string {
+	what := "the pod fits no node"
+	switch row.Verdict {
+	case LosesNodes:
+		what = "the pod loses nodes that it runs on"
+	case TooFewNodes:
+		what = "there are too few nodes for the pod's replicas"
+	case Unknown:
+		what = "where the pod runs is unknown"
+	case Fits:
+		what = "a taint evicts the pod"
+	}
+	return what + " (" + strings.Join(a.Sentences(row, (*Group).Sample), ". ") + ")."
+}
+
 // Fix returns a row's remedy in the form that the rules were given in, if it has that form, or "".
 func (a Answer) Fix(row Row) string {
 	if r := row.Remedy; r.Rules != "" && (a.Question.RulesInSpec || r.Flags == "") {

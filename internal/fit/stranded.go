@@ -1,8 +1,6 @@
 package fit
 
 import (
-	"strings"
-
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/inventory"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -22,9 +20,7 @@ func Stranded(pods []Pod, nodes []v1alpha1.Node) finding.List {
 		} else if r.Rules != "" {
 			remedy = "To place it, " + answer.Fix(row) + "."
 		}
-		reasons := strings.Join(answer.Sentences(row, (*Group).Sample), ". ")
-		at := row.Pod.Location
-		findings = append(findings, at.Finding(finding.NoNode, "the pod fits no node (%s). %s", reasons, remedy))
+		findings = append(findings, row.Pod.Location.Finding(finding.NoNode, "%s %s", answer.Failure(row), remedy))
 	}
 	return findings
 }

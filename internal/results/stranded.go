@@ -1,8 +1,6 @@
 package results
 
 import (
-	"strings"
-
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/fit"
 )
@@ -14,22 +12,13 @@ func Stranded(answer fit.Answer) finding.List {
 		if !answer.Fails(row) {
 			continue
 		}
-		verdict, fix := "the pod fits no node", "Change its placement, or the nodes."
-		switch row.Verdict {
-		case fit.LosesNodes:
-			verdict = "the pod loses nodes that it runs on"
-		case fit.TooFewNodes:
-			verdict = "there are too few nodes for the pod's replicas"
-		case fit.Unknown:
-			verdict, fix = "where the pod runs is unknown", "Check it by hand, or take unknown out of --fail-on."
-		case fit.Fits:
-			verdict = "a taint evicts the pod"
+		remedy := "Change its placement, or the nodes."
+		if fix := answer.Fix(row); fix != "" {
+			remedy = "Fix: " + fix
+		} else if row.Verdict == fit.Unknown {
+			remedy = "Check it by hand, or take unknown out of --fail-on."
 		}
-		if answer.Fix(row) != "" {
-			fix = "Fix: " + answer.Fix(row)
-		}
-		reasons := strings.Join(answer.Sentences(row, (*fit.Group).Sample), ". ")
-		findings = append(findings, newError(row.Pod.Location, stranded, verdict+" ("+reasons+"). "+fix))
+		findings = append(findings, newError(row.Pod.Location, stranded, answer.Failure(row)+" "+remedy))
 	}
 	return findings
 }
