@@ -219,11 +219,8 @@ func Narrows(before, after Placement) bool {
 
 // coveredBy reports whether every node that meets c meets next, apart from its platform.
 func (c conjunction) coveredBy(next conjunction) bool {
-	platform := []string{
-		corev1.LabelOSStable, corev1.LabelArchStable, "beta.kubernetes.io/os", "beta.kubernetes.io/arch",
-	}
 	for _, r := range next {
-		if !slices.Contains(platform, r.Key) && !c.implies(r) {
+		if key := StableKey(r.Key); key != corev1.LabelOSStable && key != corev1.LabelArchStable && !c.implies(r) {
 			return false
 		}
 	}
