@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/shorthand"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/internal/validate"
@@ -82,8 +83,7 @@ func checkSpreadChange(c *validate.Checker, at tree.Path, change v1alpha1.Topolo
 	for i, constraint := range change.Add {
 		at := at.Key("add").Item(i)
 		if slices.ContainsFunc(change.Add[:i], func(earlier corev1.TopologySpreadConstraint) bool {
-			return earlier.TopologyKey == constraint.TopologyKey && earlier.WhenUnsatisfiable == constraint.WhenUnsatisfiable &&
-				!reflect.DeepEqual(earlier, constraint)
+			return placement.AreTwins(earlier, constraint) && !reflect.DeepEqual(earlier, constraint)
 		}) {
 			c.Fail(at, "an earlier constraint has this topologyKey and whenUnsatisfiable, and a pod may have only one")
 		}

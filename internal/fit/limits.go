@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/placement"
 	"podplace.dev/podplace/internal/pool"
 )
 
@@ -72,7 +73,7 @@ func (s subject) avoidsItself(term corev1.PodAffinityTerm) pool.Match {
 }
 
 func (s subject) spreadsItself(c corev1.TopologySpreadConstraint) pool.Match {
-	if c.WhenUnsatisfiable != corev1.DoNotSchedule || c.LabelSelector == nil {
+	if !placement.IsHard(c) || c.LabelSelector == nil {
 		return pool.No
 	}
 	// For spread, the scheduler counts no pods under an empty selector.

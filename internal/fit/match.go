@@ -52,7 +52,7 @@ func (c *cluster) matcher(s subject, own placement.Placement) *matcher {
 // spreadKeys returns the keys of the hard constraints.
 func spreadKeys(p placement.Placement) (keys []string) {
 	for _, c := range p.Spread {
-		if c.WhenUnsatisfiable == corev1.DoNotSchedule {
+		if placement.IsHard(c) {
 			keys = append(keys, c.TopologyKey)
 		}
 	}

@@ -54,7 +54,7 @@ func describeSpread(p Placement) []string {
 	var entries []string
 	for _, c := range p.Spread {
 		how, domains := "preferred", ""
-		if isHard(c) {
+		if IsHard(c) {
 			how = "required"
 		}
 		if c.MinDomains != nil {
@@ -66,13 +66,17 @@ func describeSpread(p Placement) []string {
 	return entries
 }
 
-func isHard(c Constraint) bool { return c.WhenUnsatisfiable == corev1.DoNotSchedule }
+// IsHard reports whether c can keep a pod from being scheduled.
+func IsHard(c Constraint) bool { return c.WhenUnsatisfiable == corev1.DoNotSchedule }
 
-// twinOf returns the index of the constraint beside which the API server would refuse c, or -1.
+// AreTwins reports whether the API server would refuse a pod that has both constraints.
+func AreTwins(a, b Constraint) bool {
+	return a.TopologyKey == b.TopologyKey && a.WhenUnsatisfiable == b.WhenUnsatisfiable
+}
+
+// twinOf returns the index of c's twin, or -1.
 func twinOf(list []Constraint, c Constraint) int {
-	return slices.IndexFunc(list, func(e Constraint) bool {
-		return e.TopologyKey == c.TopologyKey && e.WhenUnsatisfiable == c.WhenUnsatisfiable
-	})
+	return slices.IndexFunc(list, func(e Constraint) bool { return AreTwins(e, c) })
 }
 
 // spread makes the change to the constraints: renames, removals, requiredToPreferred, then additions.
@@ -115,7 +119,7 @@ func (o *Outcome) renameInSpread(renames map[string]string) {
 			list[i] = renamed
 			continue
 		}
-		if isHard(renamed) {
+		if IsHard(renamed) {
 			skew := min(renamed.MaxSkew, list[twin].MaxSkew)
 			if renamed.MaxSkew = list[twin].MaxSkew; !sameValue(renamed, list[twin]) {
 				o.NotSpread = fmt.Sprintf("the pod has another DoNotSchedule constraint on %s, and may have only one, "+
@@ -133,7 +137,7 @@ func (o *Outcome) renameInSpread(renames map[string]string) {
 func relaxSpread(list []Constraint, picked func(Constraint) bool) []Constraint {
 	var result []Constraint
 	for _, c := range list {
-		if isHard(c) && picked(c) {
+		if IsHard(c) && picked(c) {
 			c.WhenUnsatisfiable, c.MinDomains = corev1.ScheduleAnyway, nil
 			if twinOf(slices.Concat(list, result), c) >= 0 {
 				continue
