@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"podplace.dev/podplace/internal/validate"
 )
 
-func isEmpty(t Term) bool {
-	return len(t.MatchExpressions)+len(t.MatchFields) == 0
-}
+func isEmpty(t Term) bool { return validate.IsEmptyTerm(t) }
 
 // isPositive reports whether r needs the node to have the label.
 func isPositive(r Requirement) bool {

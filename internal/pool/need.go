@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"podplace.dev/podplace/internal/placement"
+	"podplace.dev/podplace/internal/validate"
 )
 
 // Need is what a pod asks of a node's labels.
@@ -30,7 +31,7 @@ func NewNeed(selector map[string]string, required []placement.Term, keys []strin
 		need.terms = [][]label{join(selector, placement.Term{}, keys)}
 	}
 	for _, term := range required {
-		if len(term.MatchExpressions)+len(term.MatchFields) > 0 {
+		if !validate.IsEmptyTerm(term) {
 			need.terms = append(need.terms, join(selector, term, keys))
 		}
 	}

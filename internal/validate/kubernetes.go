@@ -105,8 +105,13 @@ func (c *Checker) Requirement(at tree.Path, r corev1.NodeSelectorRequirement) {
 	}
 }
 
+// IsEmptyTerm reports whether a term has no requirements, and so matches no node.
+func IsEmptyTerm(t corev1.NodeSelectorTerm) bool {
+	return len(t.MatchExpressions)+len(t.MatchFields) == 0
+}
+
 func (c *Checker) term(at tree.Path, t corev1.NodeSelectorTerm) {
-	if len(t.MatchExpressions)+len(t.MatchFields) == 0 {
+	if IsEmptyTerm(t) {
 		c.Fail(at, "an empty term matches no node; give it matchExpressions")
 	}
 	for i, r := range t.MatchExpressions {
