@@ -184,7 +184,7 @@ func (o *Outcome) relax(c Change, t Traits) {
 	}
 	relaxed, absorbed := o.Placement.relax(func(key string) bool {
 		return slices.Contains(r.Keys, key) || slices.Contains(r.Keys, "*") && !slices.Contains(c.Pinned, key)
-	}, *cmp.Or(r.Weight, new(int32(1))))
+	}, weightOf(r))
 	switch {
 	case relaxed.Equivalent(o.Placement):
 	case t.PerNode:
@@ -197,6 +197,9 @@ func (o *Outcome) relax(c Change, t Traits) {
 		o.Placement, o.Absorbed = relaxed, absorbed
 	}
 }
+
+// weightOf returns that of the preferences which r makes.
+func weightOf(r *v1alpha1.RequiredToPreferred) int32 { return *cmp.Or(r.Weight, new(int32(1))) }
 
 func (o *Outcome) add(c Change, t Traits) {
 	o.Tolerations = addTolerations(o.Tolerations, c.Tolerations.Add)
