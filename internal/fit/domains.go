@@ -26,6 +26,10 @@ func (d *domains) of(value string) domain {
 	return d.byValue[value]
 }
 
+// namesNode reports whether each node has a domain under a limit's key, labelled or not.
+// A kubelet always sets the hostname, even if a file leaves it out.
+func namesNode(key string) bool { return key == "" || key == corev1.LabelHostname }
+
 // domainsOf returns those of a limit's key.
 func (c *cluster) domainsOf(key string) *domains {
 	if d := c.domains[key]; d != nil {
@@ -37,8 +41,7 @@ func (c *cluster) domainsOf(key string) *domains {
 			own := noDomain
 			if value, ok := node.Labels[key]; ok && key != "" {
 				own = d.of(value)
-			} else if key == "" || key == corev1.LabelHostname {
-				// A kubelet always sets the hostname, even if a file leaves it out.
+			} else if namesNode(key) {
 				own = d.of("node " + node.Name)
 			}
 			d.ofNodes[i] = append(d.ofNodes[i], own)

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"podplace.dev/podplace/internal/pool"
 )
 
@@ -62,7 +60,7 @@ func (c *cluster) shapes(t *topology, p *pool.Pool, need pool.Need, hopeful bool
 		sameKey := slices.IndexFunc(t.limits, func(o limit) bool { return o.key == l.key })
 		var choices []domain
 		switch values, known := p.Domains(l.key, need); {
-		case l.key == "" || l.key == corev1.LabelHostname || !known && hopeful:
+		case namesNode(l.key) || !known && hopeful:
 			choices = []domain{newDomain}
 		case !known:
 			choices = []domain{t.anyDomain(i)}

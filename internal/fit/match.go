@@ -108,8 +108,7 @@ func (m *matcher) selects(k *class) bool {
 // missingKey returns a topology label that the class lacks, or "".
 func (m *matcher) missingKey(k *class) string {
 	for _, key := range m.keys {
-		// A kubelet always sets the hostname, even if a file leaves it out.
-		if _, ok := k.node.Labels[key]; !ok && !k.node.Declared && key != corev1.LabelHostname {
+		if _, ok := k.node.Labels[key]; !ok && !k.node.Declared && !namesNode(key) {
 			return key
 		}
 	}

@@ -32,7 +32,7 @@ func scaleOf(subjects []subject) scale {
 	for _, s := range subjects {
 		for _, a := range s.amounts {
 			// A bound pod tells a resource that is used up from one that is not there.
-			if steps[a.name] = append(steps[a.name], a.value); s.isBound() && demand.IsExtended(a.name) {
+			if steps[a.name] = append(steps[a.name], a.value); s.canDoWithout(a.name) {
 				steps[a.name] = append(steps[a.name], 0)
 			}
 		}
@@ -73,14 +73,14 @@ func (s scale) measure(node *inventory.Node) (rooms []room, features []Feature) 
 type claim struct {
 	amount amount
 	index  int
-	// optional says that a node which does not list the resource takes the pod, as the kubelet does.
+	// optional says that the pod canDoWithout the resource.
 	optional bool
 }
 
 func (s scale) claims(p subject) []claim {
 	claims := make([]claim, len(p.amounts))
 	for i, a := range p.amounts {
-		claims[i] = claim{a, slices.Index(s.names, a.name), p.isBound() && demand.IsExtended(a.name)}
+		claims[i] = claim{a, slices.Index(s.names, a.name), p.canDoWithout(a.name)}
 	}
 	return claims
 }

@@ -53,6 +53,11 @@ func (q Question) subjects(pods []Pod) []subject {
 // isBound reports whether the pod skips the scheduler.
 func (s subject) isBound() bool { return s.pod.Template.NodeName != "" && !s.pod.Traits.PerNode }
 
+// canDoWithout reports whether a node that does not list a resource takes the pod, as the kubelet does.
+func (s subject) canDoWithout(name corev1.ResourceName) bool {
+	return s.isBound() && demand.IsExtended(name)
+}
+
 func (s subject) requests() []amount {
 	totals := map[corev1.ResourceName]int64{corev1.ResourcePods: 1}
 	for _, list := range []corev1.ResourceList{s.request.Demand.Requests, s.request.Overhead()} {
