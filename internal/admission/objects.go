@@ -42,14 +42,19 @@ type RuntimeClass struct {
 	overhead   corev1.ResourceList
 }
 
+// Kinds are those that IsNamespace and IsRuntimeClass accept, without their groups.
+var Kinds = []string{namespaceKind, projectKind, runtimeClassKind}
+
+const namespaceKind, projectKind, runtimeClassKind = "Namespace", "Project", "RuntimeClass"
+
 // IsNamespace reports whether a kind is Namespace, or Project, which is OpenShift's view of one.
 func IsNamespace(group, kind string) bool {
-	return group == "" && kind == "Namespace" || group == "project.openshift.io" && kind == "Project"
+	return group == "" && kind == namespaceKind || group == "project.openshift.io" && kind == projectKind
 }
 
 // IsRuntimeClass reports whether a kind is RuntimeClass.
 func IsRuntimeClass(group, kind string) bool {
-	return group == nodev1.GroupName && kind == "RuntimeClass"
+	return group == nodev1.GroupName && kind == runtimeClassKind
 }
 
 // ReadNamespace reads one. An annotation that has a problem counts as empty.
