@@ -105,6 +105,11 @@ func (s Scope) ReadsTemplate() bool {
 	return s.has(func(c Condition) bool { return c.spec.shown != nil })
 }
 
+// ReadsResource reports whether the scope picks pods by their resource's name, namespace, labels or annotations.
+func (s Scope) ReadsResource() bool {
+	return s.has(func(c Condition) bool { return c.spec.ofResource })
+}
+
 func (s Scope) has(is func(Condition) bool) bool {
 	return slices.ContainsFunc(slices.Concat(s.Targets, s.Exclude), func(t Target) bool { return slices.ContainsFunc(t, is) })
 }
