@@ -2,32 +2,8 @@ package finding
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 )
-
-// Printable escapes whatever in text a terminal would act on or hide,
-// and "##[", which starts a command of GitHub Actions anywhere in a line.
-func Printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return strings.ReplaceAll(b.String(), "##[", `##\x5b`)
-}
-
-// Count returns "1 pod" or "2 pods".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 // Suggest tells the user who typed got what to type instead: the near miss
 // among choices if there is one, and otherwise all of them.
@@ -75,13 +51,4 @@ func distance(a, b string) int {
 		}
 	}
 	return row[len(b)]
-}
-
-// FirstFew lists a few names, and counts the rest.
-func FirstFew(names []string) string {
-	const few = 3
-	if len(names) <= few {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 }
