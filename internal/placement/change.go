@@ -2,10 +2,8 @@ package placement
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -104,10 +102,6 @@ func (c Change) Pins() []string {
 	return keys
 }
 
-func (t Traits) selectsByAffinity() bool {
-	return t.Fixed[NodeSelector] && !t.Fixed[NodeAffinity]
-}
-
 // Apply makes the change: renames, removals, requiredToPreferred, then the rest.
 func (c Change) Apply(p Placement, t Traits) Outcome {
 	o := Outcome{Placement: p}
@@ -139,19 +133,7 @@ func (o *Outcome) rename(renames map[string]string) {
 	if len(renames) == 0 {
 		return
 	}
-	for _, old := range sortedKeys(o.NodeSelector) {
-		key, renamed := renames[old]
-		if !renamed {
-			continue
-		}
-		value := o.NodeSelector[old]
-		if other, both := o.NodeSelector[key]; both && other != value {
-			o.Clash = fmt.Sprintf("nodeSelector has %s=%s, but also %s=%s, which is renamed to it",
-				key, other, old, value)
-		}
-		o.NodeSelector = withLabel(o.NodeSelector, key, value)
-		delete(o.NodeSelector, old)
-	}
+	o.renameInSelector(renames)
 	o.Placement = o.renameInAffinity(renames)
 	o.Tolerations = copyForRenames(o.Tolerations, renames)
 }
@@ -161,13 +143,7 @@ func (o *Outcome) remove(c Change, t Traits) {
 		o.Tolerations = pattern.RemoveFrom(o.Tolerations)
 	}
 	for _, key := range c.NodeSelector.Remove {
-		o.Placement = o.removeLabels(func(k string) bool { return k == key })
-		if !t.selectsByAffinity() {
-			continue
-		}
-		if entry, ok := o.asSelector(key); ok {
-			o.Required, _ = dropRequired(o.Required, func(r Requirement) bool { return sameRequirement(r, entry) })
-		}
+		o.removeLabel(key, t)
 	}
 	if keys := c.NodeAffinity.Remove; len(keys) > 0 {
 		o.Placement = o.removeRequirements(func(r Requirement) bool { return slices.Contains(keys, r.Key) })
@@ -218,43 +194,4 @@ func (o *Outcome) add(c Change, t Traits) {
 	for _, preference := range c.NodeAffinity.Prefer {
 		o.Placement = o.prefer(preference)
 	}
-}
-
-// setLabel sets a selector entry or, for a pod that has no selector, the requirement that stands for it.
-func (o *Outcome) setLabel(key, value string, t Traits) {
-	if !t.selectsByAffinity() {
-		o.NodeSelector = withLabel(o.NodeSelector, key, value)
-		return
-	}
-	if fixed, ok := o.NodeSelector[key]; ok {
-		o.Skipped[NodeSelector] = o.Skipped[NodeSelector] || fixed != value
-		return
-	}
-	if entry, ok := o.asSelector(key); ok {
-		o.Required, _ = editTerms(o.Required, termItself, func(list []Requirement) []Requirement {
-			list = slices.Clone(list)
-			for i, r := range list {
-				if sameRequirement(r, entry) {
-					list[i] = equals(key, value)
-				}
-			}
-			return list
-		})
-	}
-	o.Placement = o.require(equals(key, value))
-}
-
-// asSelector returns the requirement that acts as a selector entry: one value of key, asked for by every term.
-func (p Placement) asSelector(key string) (Requirement, bool) {
-	terms := without(p.Required, isEmpty)
-	if len(terms) == 0 {
-		return Requirement{}, false
-	}
-	for _, r := range conjunction(terms[0].MatchExpressions).on(key) {
-		lacks := func(t Term) bool { return !conjunction(t.MatchExpressions).has(r) }
-		if r.Operator == corev1.NodeSelectorOpIn && len(r.Values) == 1 && !slices.ContainsFunc(terms, lacks) {
-			return r, true
-		}
-	}
-	return Requirement{}, false
 }
