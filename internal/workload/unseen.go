@@ -27,7 +27,7 @@ func (p *Pod) Unseen(own placement.Placement) []string {
 func (p *Pod) UnseenField(f placement.Field, own placement.Placement) string {
 	switch field := p.Fields[f]; {
 	case field.Problem != nil && p.isParameter(field.Problem.Path):
-		return fmt.Sprintf("its %s comes from a parameter of the Template", f)
+		return fmt.Sprintf("%s comes from a parameter of the Template", field.Problem.Path)
 	case field.Problem != nil:
 		return fmt.Sprintf("%s cannot be read: %s", field.Problem.Path, field.Problem.Message)
 	case field.Foreign:
