@@ -128,10 +128,7 @@ func readDocument(d *manifest.Document) []object {
 }
 
 func readObject(d *manifest.Document, from manifest.Object) object {
-	id := finding.Resource{
-		APIVersion: from.APIVersion, Kind: from.Kind,
-		Namespace: tree.TextAt(from.Node, "metadata", "namespace"), Name: tree.TextAt(from.Node, "metadata", "name"),
-	}
+	id := from.ID()
 	o := object{at: finding.Location{Resource: id, File: d.File(), Line: d.Line(from.Node.Line)}}
 	var problems []tree.Problem
 	switch group, _ := manifest.SplitAPIVersion(from.APIVersion); {

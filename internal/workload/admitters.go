@@ -89,7 +89,7 @@ func readAdmitters(documents []source.Document) map[admitterKey][]admitter {
 	// This much of an index tells a patch from a resource.
 	x := sync.OnceValue(func() *Index { return &Index{roles: source.FindRoles(documents)} })
 	for _, d := range documents {
-		for o := range d.Objects("Namespace", "Project", "RuntimeClass") {
+		for o := range d.Objects(admission.Kinds...) {
 			var (
 				a        = admitter{file: d.File.Target}
 				key      admitterKey
