@@ -19,7 +19,7 @@ import (
 func Component(spec v1alpha1.Spec, reader source.Reader, input *source.Input) (string, pipeline.Result) {
 	config, manifests := pipeline.Compile(spec), Manifests(input)
 	b := build{recipe: overlay.Recipe{Folder: source.Resolve("."), Manifests: manifests}, rendered: manifests}
-	d, err := derive(overlay.Read(input, reader, config.Catalog()), spec, b, "")
+	d, err := derive(overlay.Read(input, reader, config), spec, b, "")
 	if err != nil {
 		d.add(finding.New(finding.InvalidInput, "kustomize cannot patch these manifests: %s", overlay.Cause(err)))
 	}

@@ -32,7 +32,7 @@ type Job struct {
 // Run edits the carriers. If the result's findings hold an error, the edits must not be used.
 func Run(job Job) (pipeline.Result, error) {
 	config := pipeline.Compile(job.Spec)
-	kustomizations := overlay.Read(job.Into, job.Reader, config.Catalog())
+	kustomizations := overlay.Read(job.Into, job.Reader, config)
 	carriers, failures := find(job.Into)
 	if failures != nil {
 		return pipeline.Result{}, failures

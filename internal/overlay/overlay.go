@@ -9,6 +9,7 @@ import (
 
 	"podplace.dev/podplace/internal/catalog"
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
 )
 
@@ -24,6 +25,8 @@ type Overlay struct {
 	Sources map[string]string
 	// Transforms says that it does more than list resources, and Renames that it sets names, namespaces or labels.
 	Transforms, Renames bool
+	// Reshapes says that it Transforms, and that the rules look at parts of a pod which any such step may change.
+	Reshapes bool
 	// Obstacles are why it cannot be built.
 	Obstacles []Obstacle
 
@@ -71,6 +74,8 @@ type Tree struct {
 	input   *source.Input
 	reader  source.Reader
 	catalog *catalog.Catalog
+	// readsTemplate says that the rules look at more of a pod than the common placement fields.
+	readsTemplate bool
 	// byFolder holds each kustomization that was read, and included those that another one lists.
 	byFolder map[string]*Overlay
 	included map[string]bool
@@ -86,10 +91,11 @@ type Tree struct {
 	brief map[viewedFile][]byte
 }
 
-// Read returns the tree of an input's kustomizations.
-func Read(input *source.Input, reader source.Reader, kinds *catalog.Catalog) *Tree {
+// Read returns the tree of an input's kustomizations, as they bear on a config's rules.
+func Read(input *source.Input, reader source.Reader, config *pipeline.Config) *Tree {
 	t := &Tree{
-		input: input, reader: reader, catalog: kinds, byFolder: map[string]*Overlay{}, included: map[string]bool{},
+		input: input, reader: reader, catalog: config.Catalog(), readsTemplate: config.Engine.ReadsTemplate(),
+		byFolder: map[string]*Overlay{}, included: map[string]bool{},
 		parsed: map[string]types.Kustomization{}, texts: map[string][]byte{}, brief: map[viewedFile][]byte{},
 		blank: map[string]bool{}, extents: map[string]extent{},
 	}

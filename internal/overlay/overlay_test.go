@@ -13,7 +13,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/catalog"
+	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 func must(t *testing.T, err error) {
@@ -34,7 +36,7 @@ func treeOf(t *testing.T, files map[string]string) *Tree {
 	reader := source.Reader{MaxMiB: 1}
 	input, err := reader.Manifests([]string{"top"})
 	must(t, err)
-	return Read(input, reader, catalog.New(nil, nil, nil))
+	return Read(input, reader, pipeline.Compile(v1alpha1.Spec{}))
 }
 
 func TestNoBuildUsesTheNetworkOrAProgram(t *testing.T) {

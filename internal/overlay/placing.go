@@ -21,8 +21,8 @@ var placementWord = sync.OnceValue(func() *regexp.Regexp {
 
 var releaseWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`postRenderers|\bvalues(From)?\b`) })
 
-// CouldPlace reports whether a patch could change where pods run. target may be nil.
-// It need not name a placement field for that: it may replace what holds one.
+// CouldPlace reports whether a patch could change where pods run, and so undo the rules' edit. target may be nil.
+// It need not name a placement field for that: it may replace what holds one, or change what else the rules look at.
 func (t *Tree) CouldPlace(patch []byte, target *types.Selector) bool {
 	for _, root := range documents(patch) {
 		group, version := manifest.SplitAPIVersion(tree.TextAt(root, "apiVersion"))
@@ -46,7 +46,7 @@ func (t *Tree) couldPlace(patch *yaml.Node, group, version, kind, name string) b
 	if entry != nil && len(entry.Components) == 0 {
 		return false
 	}
-	if placementWord().MatchString(text) {
+	if placementWord().MatchString(text) || t.readsTemplate && t.hasPods(group, version, kind, name) {
 		return true
 	}
 	// A list in a custom resource is replaced whole, and any of its keys may switch a component on.

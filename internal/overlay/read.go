@@ -91,6 +91,7 @@ func (l entryReader) entries(k types.Kustomization) {
 	for _, chart := range k.HelmCharts {
 		l.blocked("renders the Helm chart %s", chart.Name)
 	}
+	o.Reshapes = o.Transforms && l.tree.readsTemplate
 	// One obstacle is enough, and all that include this kustomization inherit it.
 	if excess := o.extent.excess(); excess != "" && len(o.Obstacles) == 0 {
 		// One that only lists files builds what they hold.

@@ -109,7 +109,8 @@ func (g gitOps) appliesAsRead(folder string, options *yaml.Node) bool {
 	}
 	return !slices.ContainsFunc(tree.Items(tree.Get(options, "components")), func(entry *yaml.Node) bool {
 		component := g.tree.At(source.Resolve(filepath.Join(folder, tree.Text(entry))))
-		return component == nil || component.File == nil || len(component.Placing)+len(component.Obstacles) > 0
+		return component == nil || component.File == nil || component.Reshapes ||
+			len(component.Placing)+len(component.Obstacles) > 0
 	})
 }
 

@@ -49,7 +49,7 @@ func (r run[T]) needsBuild(o *overlay.Overlay) bool {
 // isInDoubt reports whether there is a sign that a build would give another answer than the input's files do.
 func (r run[T]) isInDoubt(o *overlay.Overlay) bool {
 	return len(o.Placing) > 0 || o.Renames && picksByName(r.spec().Rules) || r.hasUnseenPods(o) ||
-		o.Transforms && r.job.Pipeline.Config.Engine.ReadsTemplate() && o.HasResource(r.seen.hasPodsIn)
+		o.Reshapes && o.HasResource(r.seen.hasPodsIn)
 }
 
 // hasUnseenPods reports whether an overlay may have pods that the run has not edited, and was not told to leave out.

@@ -22,7 +22,7 @@ func (r run[T]) withoutHarmlessPatches(
 			return !built[o] && (o.Placing[path] || r.hasUnseenPods(o))
 		}
 		checked := len(users) > 0 && !slices.ContainsFunc(users, isUnchecked)
-		harmless := !checked && !r.job.Pipeline.Config.Engine.ReadsTemplate() && !r.tree.CouldPlace(part.File.Stream.Text, nil)
+		harmless := !checked && !r.tree.CouldPlace(part.File.Stream.Text, nil)
 		parts[i].Findings = slices.DeleteFunc(part.Findings, func(f finding.Finding) bool {
 			return f.Code == finding.PatchSkipped && (checked || harmless && r.seen.hasBase(f.Resource))
 		})

@@ -48,7 +48,7 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 	files, hasOverlays := job.Pipeline, len(job.Input.Kustomizations) > 0
 	files.Documents = source.Documents(job.Input.Files...)
 	files.CRDs = workload.NewCRDs(files.Documents, nil)
-	tree := overlay.Read(job.Input, job.Reader, files.Config.Catalog())
+	tree := overlay.Read(job.Input, job.Reader, files.Config)
 	r := run[T]{
 		job: job, read: read, tree: tree, gitOps: newGitOps(job.Input, tree), crds: files.CRDs, seen: &resourceSet{},
 		stamps: stamps{files.Config.Spec(), &atomic.Bool{}}, admitters: workload.NewAdmitters(files.Documents, nil),
