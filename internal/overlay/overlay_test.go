@@ -118,6 +118,16 @@ spec: {versions: [{schema: {openAPIV3Schema: {type: string}}}]}
 	}
 }
 
+func TestAGeneratorsFileMayHaveAnAbsolutePath(t *testing.T) {
+	file := filepath.Join(source.Resolve(t.TempDir()), "pod.yaml")
+	tree := treeOf(t, map[string]string{
+		"top/kustomization.yaml": "configMapGenerator: [{name: a, files: ['" + file + "']}]", file: "",
+	})
+	if got := tree.At(source.Resolve("top")).Sources["pod.yaml"]; got != file {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestWhichPatchesCouldPlacePods(t *testing.T) {
 	const deployment = "apiVersion: apps/v1, kind: Deployment, "
 	tree := &Tree{catalog: catalog.New(nil, nil, nil)}

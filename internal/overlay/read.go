@@ -110,7 +110,7 @@ func (l entryReader) generator(g types.ConfigMapArgs) {
 			obstacle := Obstacle{File: l.file, What: fmt.Sprintf(needsNetwork, withoutCredentials(file))}
 			l.overlay.Obstacles = append(l.overlay.Obstacles, obstacle)
 		} else {
-			l.overlay.Sources[key] = source.Resolve(filepath.Join(l.overlay.folder, file))
+			l.overlay.Sources[key] = source.Resolve(l.pathOf(file))
 		}
 	}
 }
@@ -126,15 +126,20 @@ func (l entryReader) notePlacing(file string, places bool) {
 	}
 }
 
+func (l entryReader) pathOf(entry string) string {
+	if filepath.IsAbs(entry) {
+		return entry
+	}
+	return filepath.Join(l.overlay.folder, entry)
+}
+
 // locate returns the path of an entry, or "" if it is not here.
 func (l entryReader) locate(entry string) (path string, isFolder bool) {
 	if remote().MatchString(entry) {
 		l.blocked(needsNetwork, withoutCredentials(entry))
 		return "", false
 	}
-	if path = entry; !filepath.IsAbs(entry) {
-		path = filepath.Join(l.overlay.folder, entry)
-	}
+	path = l.pathOf(entry)
 	info, err := os.Stat(path)
 	if err != nil {
 		l.blocked("lists %s, which is not there", entry)
