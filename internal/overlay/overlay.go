@@ -34,7 +34,7 @@ type Overlay struct {
 	isComponent bool
 	extent      extent
 	// functions are the configs of podplace's own function, by their entry in its transformers.
-	functions map[string]*manifest.Stream
+	functions map[string][]*manifest.Document
 	// complete says that all of its entries have been read.
 	complete bool
 }
@@ -42,7 +42,7 @@ type Overlay struct {
 func newOverlay(folder string) *Overlay {
 	return &Overlay{
 		Resources: map[string]bool{}, Patches: map[string]bool{}, Placing: map[string]bool{}, Sources: map[string]string{},
-		folder: folder, functions: map[string]*manifest.Stream{},
+		folder: folder, functions: map[string][]*manifest.Document{},
 	}
 }
 

@@ -8,10 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"podplace.dev/podplace/internal/config"
 	"podplace.dev/podplace/internal/manifest"
-	"podplace.dev/podplace/internal/pipeline"
-	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
@@ -33,7 +30,7 @@ func (l entryReader) plugins(entry string) {
 		configs := documents(texts[file])
 		switch {
 		case len(texts) == 1 && allOf(configs, v1alpha1.APIVersion):
-			l.overlay.functions[entry] = manifest.Split(file, texts[file])
+			l.overlay.functions[entry] = manifest.Split(file, texts[file]).Documents
 		case file != l.file && allOf(configs, ksops):
 			l.tree.blank[file] = true
 		default:
@@ -51,32 +48,6 @@ func allOf(configs []*yaml.Node, apiVersion string) bool {
 	return len(configs) > 0 && !slices.ContainsFunc(configs, func(plugin *yaml.Node) bool {
 		return tree.TextAt(plugin, "apiVersion") != apiVersion
 	})
-}
-
-// runFunctions does to a build what podplace does as the overlay's transformer.
-func (o *Overlay) runFunctions(entries []string, built []Built) error {
-	for _, entry := range entries {
-		if o.functions[entry] == nil {
-			continue
-		}
-		c, findings := config.Read(o.functions[entry])
-		if findings.Failed() {
-			return findings
-		}
-		nodes := make([]*yaml.RNode, len(built))
-		for i, b := range built {
-			nodes[i] = b.Node
-		}
-		compiled := pipeline.CompileAs(config.RecordName(c), c.Spec)
-		job := pipeline.Job{Config: compiled, Documents: source.NodeDocuments(nodes), Edit: true}
-		if err := pipeline.Run(job).Findings.Err(); err != nil {
-			return err
-		}
-		for i, node := range source.EditedNodes(job.Documents) {
-			built[i].Node = node
-		}
-	}
-	return nil
 }
 
 func (l entryReader) plugin(file string, plugin *yaml.Node) {
