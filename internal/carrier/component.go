@@ -1,8 +1,6 @@
 package carrier
 
 import (
-	"slices"
-
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/finding"
@@ -33,22 +31,3 @@ func Component(spec v1alpha1.Spec, reader source.Reader, input *source.Input) (s
 	_, result := pipeline.Conclude(pipeline.Job{Config: config}, d.pass)
 	return component, result
 }
-
-// Manifests returns an input's as one stream. From a folder, it takes no patches and no other kind of file.
-func Manifests(input *source.Input) []byte {
-	var streams [][][]byte
-	for _, f := range input.Files {
-		if !f.Found || f.Role != source.Patch && !source.IsKustomization(f.Name) &&
-			slices.ContainsFunc(f.Stream.Documents, isResource) {
-			streams = append(streams, f.Stream.Chunks())
-		}
-	}
-	return append([]byte{}, slices.Concat(manifest.Join(streams)...)...)
-}
-
-// HasResources reports whether there is any in manifests.
-func HasResources(manifests []byte) bool {
-	return slices.ContainsFunc(manifest.Split("", manifests).Documents, isResource)
-}
-
-func isResource(d *manifest.Document) bool { return d.HasKey("kind") && d.HasKey("metadata") }

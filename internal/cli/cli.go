@@ -12,8 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/function"
-	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/memory"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
@@ -108,22 +106,6 @@ ResourceList from standard input and writes one to standard output.`,
 		p.kindsCommand(), p.presetsCommand(), p.schemaCommand(), p.versionCommand(),
 	)
 	return root
-}
-
-func (p *program) runFunction() error {
-	input, err := p.reader().Stream(source.Stdin, finding.InvalidInput)
-	if err != nil {
-		return err
-	}
-	output, findings := function.Text(input)
-	p.printFindings(findings)
-	if output != nil {
-		err = manifest.Write(p.stdout, output.Chunks())
-	}
-	if err == nil && findings.Failed() {
-		return exitCode(exitError)
-	}
-	return err
 }
 
 func (p *program) reader() source.Reader {

@@ -11,9 +11,6 @@ import (
 
 	"podplace.dev/podplace/internal/config"
 	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/manifest"
-	"podplace.dev/podplace/internal/source"
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // ruleFlags are those of every command that applies rules.
@@ -59,69 +56,6 @@ func addSettingFlags(cmd *cobra.Command, takes func(config.Setting) bool) *ruleF
 func complete(cmd *cobra.Command, flag string, choices ...string) {
 	// It fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// makesRule reports whether any flag that belongs to a rule was given.
-func (f *ruleFlags) makesRule() bool {
-	return slices.ContainsFunc(config.Settings, func(s config.Setting) bool {
-		return !s.Global && f.settings[s.Name] != nil
-	})
-}
-
-// spec returns the config that the flags give. It may have no rules.
-func (f *ruleFlags) spec(reader source.Reader) (v1alpha1.Spec, error) {
-	files, err := openConfigs(reader, f.configs)
-	if err != nil {
-		return v1alpha1.Spec{}, err
-	}
-	base, err := joinConfigs(files, f.makesRule() || f.settings["record"] != nil)
-	if err != nil {
-		return base.Spec, err
-	}
-	if f.makesRule() && len(base.Spec.Rules) > 0 {
-		return base.Spec, badFlags("rules come from --config or from flags, not both; add the rule to the file")
-	}
-	f.rulesInSpec = base.Kind == v1alpha1.ConfigKind && len(base.Spec.Rules) > 0
-	spec, problems := config.ApplySettings(base.Spec, f.settings)
-	var findings finding.List
-	for _, p := range problems {
-		at := finding.Location{Field: "--" + p.Path.String()}
-		findings = append(findings, at.Finding(finding.InvalidConfig, "%s", p.Message))
-	}
-	if len(findings) == 0 && f.makesRule() && len(spec.Rules) == 0 {
-		return spec, badFlags("the target and exclude flags narrow a rule, but no flag makes a change; " +
-			"add one, such as --tolerate")
-	}
-	if len(findings) == 0 && spec.Record && !f.makesRule() {
-		f.recordName, findings = config.SharedName(files...)
-	}
-	return spec, findings.Err()
-}
-
-func openConfigs(reader source.Reader, paths []string) ([]*manifest.Stream, error) {
-	var files []*manifest.Stream
-	for _, path := range paths {
-		file, err := reader.Stream(path, finding.InvalidConfig)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file)
-	}
-	return files, nil
-}
-
-// joinConfigs reads the configs in files as one. With partial, they need no rules.
-func joinConfigs(files []*manifest.Stream, partial bool) (v1alpha1.Config, error) {
-	read := config.Read
-	if partial || len(files) == 0 {
-		read = config.ReadPartial
-	}
-	c, findings := read(files...)
-	return c, findings.Err()
-}
-
-func badFlags(message string) error {
-	return finding.List{finding.New(finding.InvalidConfig, "%s", message)}
 }
 
 // settingFlag collects the values of one config.Setting.

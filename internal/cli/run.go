@@ -14,16 +14,6 @@ import (
 
 const noResources = "the input holds no resources; check the path, or the command that feeds it"
 
-// specWithRules is spec for a command that has nothing to do without rules or nodes.
-func (f *ruleFlags) specWithRules(reader source.Reader) (v1alpha1.Spec, error) {
-	spec, err := f.spec(reader)
-	if err == nil && len(spec.Rules)+len(spec.Nodes) == 0 && f.recordName == "" {
-		err = badFlags("no rule was given; " +
-			"pass --config FILE, or flags such as --preset hypershift or --tolerate key:NoSchedule")
-	}
-	return spec, err
-}
-
 func readsStdin(paths []string) bool {
 	return len(paths) == 0 || slices.Contains(paths, source.Stdin)
 }

@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/function"
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/source"
+)
+
+func (p *program) runFunction() error {
+	input, err := p.reader().Stream(source.Stdin, finding.InvalidInput)
+	if err != nil {
+		return err
+	}
+	output, findings := function.Text(input)
+	p.printFindings(findings)
+	if output != nil {
+		err = manifest.Write(p.stdout, output.Chunks())
+	}
+	if err == nil && findings.Failed() {
+		return exitCode(exitError)
+	}
+	return err
+}

@@ -1,0 +1,44 @@
+package overlay
+
+import (
+	"cmp"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/source"
+)
+
+// Load returns the kustomization in a folder. With none there, it is one that lists the folder's manifests, as Flux's does.
+func (t *Tree) Load(folder string) (k types.Kustomization, err error) {
+	file := source.KustomizationIn(folder)
+	if file == "" {
+		k.Resources, err = t.manifestsBelow(folder)
+	} else if text, unread := t.text(source.Resolve(file)); unread != nil || len(manifest.Split("", text).Documents) > 0 {
+		err = cmp.Or(unread, k.Unmarshal(text))
+	}
+	k.FixKustomization()
+	return k, err
+}
+
+// manifestsBelow lists the YAML files below a folder. A folder with a kustomization stands for all that is in it.
+func (t *Tree) manifestsBelow(folder string) (entries []string, err error) {
+	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		below, _ := filepath.Rel(folder, path)
+		switch extension := filepath.Ext(path); {
+		case err != nil || path == folder:
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
+			return filepath.SkipDir
+		case entry.IsDir() && source.KustomizationIn(path) != "":
+			entries = append(entries, "./"+filepath.ToSlash(below))
+			return filepath.SkipDir
+		case !entry.IsDir() && (extension == ".yaml" || extension == ".yml"):
+			entries = append(entries, "./"+filepath.ToSlash(below))
+		}
+		return err
+	})
+	return entries, err
+}
