@@ -13,6 +13,12 @@ func (p *program) runFunction() error {
 		return err
 	}
 	output, findings := function.Text(input)
+	if output != nil {
+		if tooLarge := p.reader().CheckEditedSizes([]*source.File{{Stream: output}}); tooLarge != nil {
+			// kpt takes no output as an order to delete the package, and even one more result may not fit.
+			output, findings = manifest.Split("", input.Text), append(findings, tooLarge...)
+		}
+	}
 	p.printFindings(findings)
 	if output != nil {
 		err = manifest.Write(p.stdout, output.Chunks())
