@@ -7,6 +7,7 @@ import (
 
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/helm"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/pipeline"
@@ -23,19 +24,18 @@ func ofRelease(c carrier, manifests []byte) task {
 		t.problem = fmt.Sprintf("%v. Use the chart's values, or split the release.", err)
 		return t
 	}
-	spec := tree.Get(c.node, "spec")
 	for _, d := range manifest.Split("", manifests).Documents {
 		root, _ := d.Parse() // The build reports a document that does not parse.
 		hook := tree.TextAt(root, "metadata", "annotations", "helm.sh/hook")
 		isTest := hook == "test" || hook == "test-success"
 		into := &t.origin.manifests
 		switch {
-		case isTest && tree.TextAt(spec, "test", "enable") != "true":
+		case isTest && !helm.RunsTests(c.node):
 			continue
 		case strings.HasPrefix(tree.TextAt(root, "metadata", "name"), "release-name"):
 			t.problem = "the manifests are of Helm's default release, release-name. " +
 				"Give helm template the name that Flux uses, or use --render."
-		case hook != "" && tree.TextAt(spec, "postRenderStrategy") == "nohooks":
+		case hook != "" && tree.TextAt(c.node, "spec", "postRenderStrategy") == "nohooks":
 			into = &t.hooks
 		}
 		*into = fmt.Appendf(*into, "\n---\n%s", d.Text())

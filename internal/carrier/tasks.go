@@ -69,9 +69,6 @@ func titles(carriers []carrier) string {
 }
 
 func (job Job) render(carriers []carrier) ([]task, error) {
-	if len(carriers) == 0 {
-		return nil, nil
-	}
 	releases := make([]helm.Release, len(carriers))
 	for i, c := range carriers {
 		releases[i] = helm.Release{Node: c.node, File: c.document.File.Target}

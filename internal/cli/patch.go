@@ -4,12 +4,12 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"podplace.dev/podplace/internal/carrier"
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/helm"
 	"podplace.dev/podplace/internal/inplace"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
@@ -47,7 +47,7 @@ helm template, which may use the network.`,
 	flags.StringVar(&f.job.Helm.Chart, "chart", "", "render the chart at `PATH` in place of the release's own")
 	flags.StringVar(&f.job.Helm.KubeVersion, "kube-version", "", "render for Kubernetes `VERSION`")
 	flags.StringSliceVar(&f.job.Helm.APIVersions, "api-versions", nil, "render for a cluster that has `API`")
-	flags.DurationVar(&f.job.Helm.Timeout, "timeout", 2*time.Minute, "give Helm this long for each release")
+	flags.DurationVar(&f.job.Helm.Timeout, "timeout", helm.DefaultTimeout, "give Helm this long for each release")
 	rules := addRuleFlags(cmd)
 	// They are taken only to say why they do not apply.
 	cmd.Flag("record").Hidden, cmd.Flag("revert").Hidden = true, true
@@ -61,7 +61,7 @@ helm template, which may use the network.`,
 }
 
 func (f patchFlags) check(paths []string) error {
-	helm := f.job.Helm
+	options := f.job.Helm
 	switch {
 	case f.into == "" && (f.write || f.render || f.job.Name != ""):
 		return errors.New("-w, --render and --carrier need --into PATH")
@@ -69,7 +69,7 @@ func (f patchFlags) check(paths []string) error {
 		return errors.New("--into takes a file or folder, not standard input")
 	case f.render && len(paths) > 0:
 		return errors.New("--render gets the manifests itself, so name none; the carriers go after --into")
-	case !f.render && (helm.Chart != "" || helm.KubeVersion != "" || helm.APIVersions != nil):
+	case !f.render && (options.Chart != "" || options.KubeVersion != "" || options.APIVersions != nil):
 		return errors.New("--chart, --kube-version and --api-versions need --render")
 	}
 	return nil

@@ -15,7 +15,8 @@ import (
 	"podplace.dev/podplace/internal/source"
 )
 
-const defaultTimeout = 2 * time.Minute
+// DefaultTimeout limits each release, unless the Options do.
+const DefaultTimeout = 2 * time.Minute
 
 // A Release is a HelmRelease, and the absolute path of its file.
 type Release struct {
@@ -43,7 +44,7 @@ type Options struct {
 	DefaultNamespace string
 	KubeVersion      string
 	APIVersions      []string
-	// Timeout limits each release. Zero means two minutes.
+	// Timeout limits each release. Zero means DefaultTimeout.
 	Timeout time.Duration
 }
 

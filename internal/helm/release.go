@@ -16,6 +16,9 @@ func Namespace(release *yaml.Node) string {
 	return cmp.Or(tree.TextAt(release, "spec", "targetNamespace"), tree.TextAt(release, "metadata", "namespace"))
 }
 
+// RunsTests reports whether Flux runs the tests of a HelmRelease's chart.
+func RunsTests(release *yaml.Node) bool { return isTrue(release, "spec", "test", "enable") }
+
 // releaseName returns the name that Flux gives Helm, which takes at most 53 characters.
 func releaseName(release *yaml.Node) string {
 	name := tree.TextAt(release, "metadata", "name")

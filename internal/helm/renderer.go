@@ -40,7 +40,7 @@ func (r renderer) template(release Release, hidden *secrets) ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	limit := cmp.Or(r.options.Timeout, defaultTimeout)
+	limit := cmp.Or(r.options.Timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(context.Background(), limit, fmt.Errorf("helm took more than %s", limit))
 	defer cancel()
 	helm := command{program: r.program, folder: folder, hidden: *hidden}
