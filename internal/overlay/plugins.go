@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
@@ -52,18 +53,18 @@ func allOf(configs []*yaml.Node, apiVersion string) bool {
 
 func (l entryReader) plugin(file string, plugin *yaml.Node) {
 	get := func(key string) string { return tree.TextAt(plugin, key) }
-	switch apiVersion, kind := get("apiVersion"), get("kind"); {
-	case apiVersion != "builtin" || strings.HasPrefix(kind, "Helm"):
-		l.blocked("runs the plugin %s", kind)
-	case strings.HasPrefix(kind, "Patch"):
+	switch entries, patches := source.TransformerPatches(plugin); {
+	case patches:
 		var target *types.Selector
 		if n := tree.Get(plugin, "target"); n != nil {
 			_ = n.Decode(&target) // The build reports a target that is none.
 		}
-		l.patch(types.Patch{Path: get("path"), Patch: get("patch") + get("patches") + get("jsonOp"), Target: target})
-		for _, entry := range tree.Items(tree.Get(plugin, "paths")) {
-			l.mergePatch(tree.Text(entry))
+		l.patch(types.Patch{Patch: get("patch") + get("patches") + get("jsonOp"), Target: target})
+		for _, entry := range entries {
+			l.patchEntry(entry, target)
 		}
+	case get("apiVersion") != "builtin" || strings.HasPrefix(get("kind"), "Helm"):
+		l.blocked("runs the plugin %s", get("kind"))
 	default:
 		l.overlay.Renames = true
 		l.notePlacing(file, placementWord().MatchString(manifest.Flow(plugin)))

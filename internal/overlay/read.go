@@ -77,7 +77,7 @@ func (l entryReader) entries(k types.Kustomization) {
 		l.patch(p)
 	}
 	for _, p := range mergePatches {
-		l.mergePatch(string(p))
+		l.patchEntry(string(p), nil)
 	}
 	for _, r := range k.Replacements {
 		l.replacement(r)
@@ -200,12 +200,12 @@ func (l entryReader) patch(p types.Patch) {
 	l.notePlacing(file, l.tree.CouldPlace(text, p.Target))
 }
 
-// mergePatch takes a path, or the patch itself.
-func (l entryReader) mergePatch(entry string) {
+// patchEntry takes a path, or the patch itself. target may be nil.
+func (l entryReader) patchEntry(entry string, target *types.Selector) {
 	if isInline(entry) {
-		l.patch(types.Patch{Patch: entry})
+		l.patch(types.Patch{Patch: entry, Target: target})
 	} else {
-		l.patch(types.Patch{Path: entry})
+		l.patch(types.Patch{Path: entry, Target: target})
 	}
 }
 

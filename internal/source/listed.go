@@ -11,33 +11,24 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/tree"
 )
 
 // markPatches sets the Role of each file, from the kustomizations in the input and in the folders above its files.
 func markPatches(r Reader, in *Input) {
 	var listings []listing
-	seen := map[string]bool{}
-	add := func(path string) {
-		if !seen[path] {
-			seen[path], listings = true, append(listings, r.listings(in, path, Resolve(path))...)
+	for _, path := range seq.Unique(slices.Concat(kustomizationsAround(in), in.leftOut)) {
+		listings = append(listings, r.listings(in, path)...)
+	}
+	// Many overlays may share their transformers.
+	known := map[string][]listing{}
+	roles := listedRoles(listings, Resolve, func(path string) []listing {
+		if _, ok := known[path]; !ok {
+			known[path] = r.listingsBelow(in, path)
 		}
-	}
-	for _, path := range slices.Concat(kustomizationsAround(in), in.leftOut) {
-		add(path)
-	}
-	for _, l := range listings {
-		for _, entry := range tree.Items(tree.Get(l.root, "transformers")) {
-			// An entry that is no path is the config itself.
-			_ = filepath.WalkDir(l.locate(entry), func(path string, entry fs.DirEntry, err error) error {
-				if err == nil && isManifestFile(path, entry) {
-					add(path)
-				}
-				return nil
-			})
-		}
-	}
-	roles := listedRoles(listings, Resolve)
+		return known[path]
+	})
 	for _, f := range in.Files {
 		f.Role = roleOf(f.Name, roles[f.Target])
 	}
@@ -69,10 +60,23 @@ func kustomizationsAround(in *Input) []string {
 	return paths
 }
 
+// listingsBelow returns the documents of a file, or of those below a folder.
+func (r Reader) listingsBelow(in *Input, root string) []listing {
+	var listings []listing
+	// What is not there lists nothing.
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && isManifestFile(path, entry) {
+			listings = append(listings, r.listings(in, path)...)
+		}
+		return nil
+	})
+	return listings
+}
+
 // listings returns the documents of a file. One that cannot be read lists nothing.
-func (r Reader) listings(in *Input, path, target string) []listing {
+func (r Reader) listings(in *Input, path string) []listing {
 	var stream *manifest.Stream
-	if f := in.File(target); f != nil {
+	if f := in.File(Resolve(path)); f != nil {
 		stream = f.Stream
 	} else {
 		text, _ := r.Text(path)

@@ -45,7 +45,11 @@ func FindRoles(documents []Document) Roles {
 			listings = append(listings, listing{file, o.Node})
 		}
 	}
-	return listedRoles(listings, cleanPath)
+	return listedRoles(listings, cleanPath, func(path string) []listing {
+		return slices.DeleteFunc(slices.Clone(listings), func(l listing) bool {
+			return !strings.HasPrefix(cleanPath(l.file)+"/", path+"/")
+		})
+	})
 }
 
 // Of returns the role of a resource's file. It is in d, and annotated is the file that its host says it came from.
@@ -67,66 +71,89 @@ func (d Document) mayListPatches() bool {
 		(d.Content.Mentions("ustomization") || d.Content.Mentions("Transformer") && d.Content.Mentions("builtin"))
 }
 
-// listedRoles returns the files that the kustomizations among listings name. identify gives each file one name.
-func listedRoles(listings []listing, identify func(path string) string) Roles {
-	transformers := map[string][]*yaml.Node{}
-	for _, l := range listings {
-		if entries := transformerPatches(l.root); entries != nil {
-			transformers[identify(l.file)] = append(transformers[identify(l.file)], entries...)
-		}
-	}
+// listedRoles returns the files that the kustomizations among listings name.
+// identify gives each file one name, and below returns the listings in the file or folder of such a name.
+func listedRoles(listings []listing, identify func(path string) string, below func(path string) []listing) Roles {
 	roles := Roles{}
-	give := func(l listing, entries []*yaml.Node, role Role) {
+	give := func(l listing, entries []string, role Role) {
 		for _, entry := range entries {
 			path := identify(l.locate(entry))
 			roles[path] = max(roles[path], role)
 		}
 	}
 	for _, l := range listings {
-		if IsKustomization(l.file) {
-			give(l, tree.Items(tree.Get(l.root, "resources")), Resource)
-			give(l, l.patchEntries(transformers, identify), Patch)
+		if !IsKustomization(l.file) {
+			continue
+		}
+		give(l, l.entries("resources"), Resource)
+		give(l, l.entries("patches", "patchesStrategicMerge", "patchesJson6902"), Patch)
+		for _, config := range l.transformers(identify, below) {
+			entries, _ := TransformerPatches(config)
+			give(l, entries, Patch)
 		}
 	}
 	return roles
 }
 
-// locate returns the path in one of a kustomization's entries.
-// It starts at the kustomization, even in a transformer's file.
-func (l listing) locate(entry *yaml.Node) string {
-	path := tree.Text(entry) + tree.TextAt(entry, "path")
-	if filepath.IsAbs(path) {
-		return path
-	}
-	folder, _ := filepath.Split(l.file)
-	return folder + path
-}
-
-// patchEntries returns a kustomization's entries that name patches, and those
-// of its transformers, which are given by file.
-func (l listing) patchEntries(transformers map[string][]*yaml.Node, identify func(string) string) []*yaml.Node {
-	field := func(name string) []*yaml.Node { return tree.Items(tree.Get(l.root, name)) }
-	entries := slices.Concat(field("patches"), field("patchesStrategicMerge"), field("patchesJson6902"))
-	for _, t := range field("transformers") {
-		// An entry is a file, a folder, or the config itself.
-		path := identify(l.locate(t))
-		for file, named := range transformers {
-			if strings.HasPrefix(filepath.ToSlash(file)+"/", filepath.ToSlash(path)+"/") {
-				entries = append(entries, named...)
+// entries returns what the lists under some keys hold: each item's text, or its path.
+func (l listing) entries(keys ...string) []string {
+	var entries []string
+	for _, key := range keys {
+		for _, item := range tree.Items(tree.Get(l.root, key)) {
+			if entry := tree.Text(item) + tree.TextAt(item, "path"); entry != "" {
+				entries = append(entries, entry)
 			}
-		}
-		for _, inline := range manifest.Split("", []byte(tree.Text(t))).Roots() {
-			entries = append(entries, transformerPatches(inline)...)
 		}
 	}
 	return entries
 }
 
-// transformerPatches returns the entries that name files, if config is one of kustomize's own patch transformers.
-func transformerPatches(config *yaml.Node) []*yaml.Node {
-	apiVersion, kind := tree.TextAt(config, "apiVersion"), tree.TextAt(config, "kind")
-	if apiVersion != "builtin" || !strings.HasPrefix(kind, "Patch") {
-		return nil
+// locate returns the path in one of a kustomization's entries.
+// It starts at the kustomization, even in a transformer's file.
+func (l listing) locate(entry string) string {
+	if filepath.IsAbs(entry) {
+		return entry
 	}
-	return append([]*yaml.Node{config}, tree.Items(tree.Get(config, "paths"))...)
+	folder, _ := filepath.Split(l.file)
+	return folder + entry
+}
+
+// transformers returns the configs of a kustomization's.
+// An entry is the config itself, a file, or a folder whose kustomization may list more from elsewhere.
+func (l listing) transformers(identify func(string) string, below func(string) []listing) []*yaml.Node {
+	var (
+		configs []*yaml.Node
+		paths   []string
+	)
+	for _, entry := range l.entries("transformers") {
+		configs, paths = append(configs, manifest.Split("", []byte(entry)).Roots()...), append(paths, l.locate(entry))
+	}
+	for seen := map[string]bool{}; len(paths) > 0; paths = paths[1:] {
+		path := identify(paths[0])
+		if seen[path] {
+			continue
+		}
+		seen[path] = true
+		for _, found := range below(path) {
+			if configs = append(configs, found.root); IsKustomization(found.file) {
+				for _, entry := range found.entries("resources", "bases", "components") {
+					paths = append(paths, found.locate(entry))
+				}
+			}
+		}
+	}
+	return configs
+}
+
+// TransformerPatches reports whether config is one of kustomize's own patch transformers, and returns the files that
+// it names. An entry of its paths may be the patch itself.
+func TransformerPatches(config *yaml.Node) (entries []string, isOne bool) {
+	if tree.TextAt(config, "apiVersion") != "builtin" || !strings.HasPrefix(tree.TextAt(config, "kind"), "Patch") {
+		return nil, false
+	}
+	entries = listing{root: config}.entries("paths")
+	if path := tree.TextAt(config, "path"); path != "" {
+		entries = append(entries, path)
+	}
+	return entries, true
 }
