@@ -30,8 +30,10 @@ func gitRepositories(input *source.Input) map[string][]string {
 	urls := map[string][]string{}
 	for _, d := range source.Documents(input.Files...) {
 		for o := range d.Objects("GitRepository") {
-			name := tree.TextAt(o.Node, "metadata", "name")
-			urls[name] = append(urls[name], tree.TextAt(o.Node, "spec", "url"))
+			// One with no URL is a patch, which leaves that of its base.
+			if name, url := o.ID().Name, tree.TextAt(o.Node, "spec", "url"); url != "" {
+				urls[name] = append(urls[name], url)
+			}
 		}
 	}
 	return urls
