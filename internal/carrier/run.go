@@ -38,6 +38,7 @@ func Run(job Job) (pipeline.Result, error) {
 		return pipeline.Result{}, failures
 	}
 	sources := gitops.NewSources(job.Into)
+	job.Helm.Sources = sources
 	tasks, err := job.tasks(kustomizations, sources, carriers)
 	if err != nil {
 		return pipeline.Result{}, err

@@ -2,8 +2,6 @@
 package gitops
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -39,14 +37,20 @@ func gitRepositories(input *source.Input) map[string][]string {
 	return urls
 }
 
+// IsThisRepository reports whether a sourceRef of a Flux resource in file names the repository that holds file.
+func (s Sources) IsThisRepository(file string, sourceRef *yaml.Node) bool {
+	if tree.TextAt(sourceRef, "kind") != "GitRepository" {
+		return false
+	}
+	name, isOther := tree.TextAt(sourceRef, "name"), func(url string) bool { return !s.remotes.has(file, url) }
+	// flux-system is the repository that Flux was installed from.
+	return name == "flux-system" || s.flux()[name] != nil && !slices.ContainsFunc(s.flux()[name], isOther)
+}
+
 // FluxFolder returns the one that the spec of a Kustomization in file applies, or "" if that is elsewhere.
 func (s Sources) FluxFolder(file string, spec *yaml.Node) string {
-	// flux-system is the repository that Flux was installed from.
-	if name := tree.TextAt(spec, "sourceRef", "name"); name != "flux-system" {
-		urls, isOther := s.flux()[name], func(url string) bool { return !s.remotes.has(file, url) }
-		if tree.TextAt(spec, "sourceRef", "kind") != "GitRepository" || urls == nil || slices.ContainsFunc(urls, isOther) {
-			return ""
-		}
+	if !s.IsThisRepository(file, tree.Get(spec, "sourceRef")) {
+		return ""
 	}
 	return folder(file, tree.TextAt(spec, "path"))
 }
@@ -63,14 +67,4 @@ func (s Sources) ArgoFolder(file string, argoSource *yaml.Node) string {
 func UsesPlugin(argoSource *yaml.Node) bool {
 	name := tree.TextAt(argoSource, "plugin", "name")
 	return name == "podplace" || strings.HasPrefix(name, "podplace-")
-}
-
-// folder returns the one at path in the repository that holds file, or "".
-func folder(file, path string) string {
-	for _, top := range source.PossibleTops(file) {
-		if info, err := os.Stat(filepath.Join(top, path)); err == nil && info.IsDir() {
-			return source.Resolve(filepath.Join(top, path))
-		}
-	}
-	return ""
 }

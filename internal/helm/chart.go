@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/tree"
 )
@@ -32,8 +32,9 @@ type chart struct {
 	ignoreMissing bool
 }
 
-// chartOf returns a release's chart, or the stand-in if that is not "".
-func (x index) chartOf(release Release, standIn string) (chart, error) {
+// chartOf returns a release's chart, or the stand-in if there is one.
+func (r renderer) chartOf(release Release) (chart, error) {
+	x, standIn := r.index, r.options.Chart
 	owner := object{release.Node, release.File}
 	spec := tree.Get(release.Node, "spec", "chart", "spec")
 	if ref := tree.Get(release.Node, "spec", "chartRef"); !tree.IsNull(ref) {
@@ -51,13 +52,12 @@ func (x index) chartOf(release Release, standIn string) (chart, error) {
 		err error
 	)
 	ref := tree.Get(spec, "sourceRef")
-	inGit := tree.TextAt(ref, "kind") == "GitRepository"
 	switch {
 	case standIn != "":
 		c.location, err = filepath.Abs(standIn)
 	case tree.TextAt(spec, "chart") == "":
 		err = errors.New("the release names no chart")
-	case inGit && tree.TextAt(ref, "name") == "flux-system":
+	case r.options.Sources.IsThisRepository(release.File, ref):
 		c, err = localChart(tree.TextAt(spec, "chart"), release.File)
 	case tree.TextAt(ref, "kind") == "HelmRepository":
 		c, err = x.repositoryChart(spec, owner)
@@ -65,7 +65,7 @@ func (x index) chartOf(release Release, standIn string) (chart, error) {
 		err = cannotFetch(referenceAt(ref))
 	}
 	c.valuesFiles, c.ignoreMissing = valuesFiles(spec), isTrue(spec, "ignoreMissingValuesFiles")
-	if err == nil && standIn != "" && inGit {
+	if err == nil && standIn != "" && tree.TextAt(ref, "kind") == "GitRepository" {
 		c.valuesFiles, c.top = standInFiles(c.valuesFiles, tree.TextAt(spec, "chart"), c.location)
 	}
 	return c, err
@@ -138,17 +138,10 @@ func hasScheme(address string, schemes ...string) bool {
 
 // localChart finds a chart in the repository that holds file.
 func localChart(path, file string) (chart, error) {
-	if !filepath.IsLocal(fromTop(path)) {
-		return chart{}, fmt.Errorf("the chart %q is outside the repository", path)
+	isChart := func(found string, isFolder bool) bool { return !isFolder || source.IsChart(found) }
+	location, top, err := gitops.Locate(file, path, isChart)
+	if err != nil {
+		return chart{}, fmt.Errorf("the chart %q %w; give it with --chart", path, err)
 	}
-	for _, top := range source.PossibleTops(file) {
-		location := filepath.Join(top, fromTop(path))
-		if info, err := os.Stat(location); err == nil && (!info.IsDir() || source.IsChart(location)) {
-			return chart{location: location, top: top}, nil
-		}
-	}
-	return chart{}, fmt.Errorf("the chart %q is not in this repository; give it with --chart", path)
+	return chart{location: location, top: top}, nil
 }
-
-// fromTop returns a path as Flux reads it, to which / is the top of the source.
-func fromTop(path string) string { return filepath.Join(".", filepath.FromSlash(path)) }

@@ -68,6 +68,15 @@ func TestLocalCharts(t *testing.T) {
 		"error: outside the repository", "error: --chart")
 }
 
+func TestAGitRepositoryThatIsARemote(t *testing.T) {
+	expect(t, render(t, files{
+		".git/config": "[remote \"origin\"]\nurl = https://example.invalid/repo",
+		"apps/a.yaml": fluxSource("GitRepository", "name: ours", "url: 'https://example.invalid/repo'") +
+			fluxSource("GitRepository", "name: theirs", "url: 'https://example.invalid/other'") +
+			fromGit("ours", "chart: charts/app") + fromGit("theirs", "chart: charts/app"),
+	}, Options{}), " 0.1.0 ", "error: cannot fetch")
+}
+
 func TestStandIn(t *testing.T) {
 	expect(t, render(t, files{"apps/a.yaml": fromRepository("absent", "version: 9.0.0") +
 		release("name: a", "chartRef: {kind: OCIRepository, name: absent}") +

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/source"
 )
 
@@ -38,6 +39,8 @@ type Rendered struct {
 type Options struct {
 	// Documents are the input's, which hold the sources and the ConfigMaps and Secrets of valuesFrom.
 	Documents []source.Document
+	// Sources knows which charts are in this repository.
+	Sources gitops.Sources
 	// Chart is a path that stands in for each release's chart.
 	Chart string
 	// DefaultNamespace is for releases that name none.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/testenv"
 	"podplace.dev/podplace/internal/tree"
@@ -84,7 +85,7 @@ func render(t *testing.T, content files, options Options) []Rendered {
 	t.Chdir(top)
 	input, err := source.Reader{MaxMiB: 1}.Manifests([]string{"apps"})
 	must(t, err)
-	options.Documents = source.Documents(input.Files...)
+	options.Documents, options.Sources = source.Documents(input.Files...), gitops.NewSources(input)
 	var releases []Release
 	for _, d := range options.Documents {
 		n, err := d.Content.Parse()

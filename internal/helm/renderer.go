@@ -27,7 +27,7 @@ func (r renderer) render(release Release) Rendered {
 }
 
 func (r renderer) template(release Release, hidden *secrets) ([]byte, error) {
-	chart, err := r.index.chartOf(release, r.options.Chart)
+	chart, err := r.chartOf(release)
 	if err != nil {
 		return nil, err
 	}

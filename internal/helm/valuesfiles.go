@@ -13,6 +13,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/tree"
 )
 
@@ -20,10 +21,10 @@ import (
 func valuesFiles(spec *yaml.Node) []string {
 	var files []string
 	if file := tree.TextAt(spec, "valuesFile"); file != "" {
-		files = append(files, fromTop(file))
+		files = append(files, gitops.FromTop(file))
 	}
 	for _, item := range tree.Items(tree.Get(spec, "valuesFiles")) {
-		files = append(files, fromTop(tree.Text(item)))
+		files = append(files, gitops.FromTop(tree.Text(item)))
 	}
 	return files
 }
@@ -32,12 +33,12 @@ func valuesFiles(spec *yaml.Node) []string {
 // top of its checkout if it is in one, and otherwise from standIn itself.
 func standInFiles(files []string, path, standIn string) (_ []string, top string) {
 	const separator = string(filepath.Separator)
-	if top, found := strings.CutSuffix(standIn, separator+fromTop(path)); found {
+	if top, found := strings.CutSuffix(standIn, separator+gitops.FromTop(path)); found {
 		return files, top + separator
 	}
 	inChart := make([]string, len(files))
 	for i, file := range files {
-		inChart[i] = strings.TrimPrefix(file, fromTop(path)+separator)
+		inChart[i] = strings.TrimPrefix(file, gitops.FromTop(path)+separator)
 	}
 	return inChart, ""
 }
