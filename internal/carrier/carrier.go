@@ -10,7 +10,7 @@ import (
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/gitops"
-	"podplace.dev/podplace/internal/manifest"
+	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/target"
 	"podplace.dev/podplace/internal/tree"
@@ -41,15 +41,19 @@ type carrier struct {
 	// node is the resource, and path leads to it from the root of its document.
 	node *yaml.Node
 	path tree.Path
+	// subjects are what exclusions are matched against. A kustomization.yaml has none.
+	subjects []target.Subject
 }
 
-// find returns the carriers in an input, and the errors of the documents that do not parse.
-func find(input *source.Input) ([]carrier, finding.List) {
+// find returns the carriers in an input, and the errors of the documents that cannot be read.
+func find(input *source.Input, config *pipeline.Config) ([]carrier, finding.List) {
 	var (
 		carriers []carrier
 		failures finding.List
 	)
-	for _, d := range source.Documents(input.Files...) {
+	documents := source.Documents(input.Files...)
+	index := workload.NewIndex(config.Spec(), config.Catalog(), nil, documents, nil, nil)
+	for _, d := range documents {
 		isFile := source.IsKustomization(d.File.Name)
 		mayCarry := d.Content.Mentions("toolkit.fluxcd.io/") || d.Content.Mentions("argoproj.io/")
 		if d.File.Role == source.Patch || d.File.Unrendered != "" || !isFile && !mayCarry {
@@ -61,28 +65,36 @@ func find(input *source.Input) ([]carrier, finding.List) {
 			failures = append(failures, d.Failure(err))
 		case isFile && tree.TextAt(root, "kind") != types.ComponentKind:
 			at := finding.Location{File: d.File.Name, Resource: finding.Resource{Kind: types.KustomizationKind}}
-			carriers = append(carriers, carrier{kustomizationFile, at, d, root, nil})
+			carriers = append(carriers, carrier{kind: kustomizationFile, location: at, document: d, node: root})
 		default:
-			carriers = append(carriers, resourcesIn(d, root)...)
+			resources, problems := index.Resources(d, root)
+			carriers, failures = append(carriers, among(resources, d)...), append(failures, problems...)
 		}
 	}
 	return carriers, failures
 }
 
-func resourcesIn(d source.Document, root *yaml.Node) []carrier {
+// among returns the carriers among a document's resources.
+func among(resources []*workload.Resource, d source.Document) []carrier {
 	var carriers []carrier
-	for o := range manifest.Objects(root, d.List) {
-		group, _ := manifest.SplitAPIVersion(o.APIVersion)
-		k, carries := kinds[[2]string{group, o.Kind}]
-		if metadata := tree.Get(o.Node, "metadata"); carries && !workload.IsSkipped(o.Node) {
-			at := d.Locate(o.Node.Line)
-			at.Resource = finding.Resource{
-				APIVersion: o.APIVersion, Kind: o.Kind, Namespace: tree.TextAt(metadata, "namespace"), Name: tree.TextAt(metadata, "name"),
-			}
-			carriers = append(carriers, carrier{k, at, d, o.Node, o.Path})
+	for _, r := range resources {
+		if k, carries := kinds[[2]string{r.Group, r.ID.Kind}]; carries && r.SkipReason() == "" {
+			carriers = append(carriers, carrier{k, r.Locate(nil), d, r.Node, r.Path, subjectsOf(r)})
 		}
 	}
 	return carriers
+}
+
+// subjectsOf returns those by which rewrite names a carrier. Their namespace is the one that it installs into.
+func subjectsOf(r *workload.Resource) []target.Subject {
+	if len(r.Unreached) == 0 {
+		return []target.Subject{r.Subject()}
+	}
+	var subjects []target.Subject
+	for _, u := range r.Unreached {
+		subjects = append(subjects, u.Subject)
+	}
+	return subjects
 }
 
 // folder returns that of a Flux Kustomization's or an Application's manifests, if it is in this repository.
@@ -99,14 +111,10 @@ func (c carrier) folder(sources gitops.Sources) string {
 
 // isExcluded reports whether every rule excludes the carrier itself, as that of a release which is placed by hand.
 func (c carrier) isExcluded(rules []v1alpha1.Rule) bool {
-	id := c.location.Resource
-	group, version := manifest.SplitAPIVersion(id.APIVersion)
-	subject := target.Subject{
-		Group: group, Version: version, Kind: id.Kind, Names: []string{id.Name}, Metadata: tree.Get(c.node, "metadata"),
-	}
 	return c.kind != kustomizationFile && len(rules) > 0 && !slices.ContainsFunc(rules, func(rule v1alpha1.Rule) bool {
 		// An exclusion that names no kind is meant for pods.
 		rule.Exclude = slices.DeleteFunc(slices.Clone(rule.Exclude), func(t v1alpha1.Target) bool { return t.Kind == "" })
-		return !target.NewScope(rule).Match(&subject).Excluded
+		scope := target.NewScope(rule)
+		return slices.ContainsFunc(c.subjects, func(s target.Subject) bool { return !scope.Match(&s).Excluded })
 	})
 }

@@ -33,7 +33,7 @@ type Job struct {
 func Run(job Job) (pipeline.Result, error) {
 	config := pipeline.Compile(job.Spec)
 	kustomizations := overlay.Read(job.Into, job.Reader, config)
-	carriers, failures := find(job.Into)
+	carriers, failures := find(job.Into, config)
 	if failures != nil {
 		return pipeline.Result{}, failures
 	}
