@@ -18,24 +18,12 @@ import (
 	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
-type kind int
-
-const (
-	kustomizationFile kind = iota
-	helmRelease
-	fluxKustomization
-	application
-)
-
-var kinds = map[[2]string]kind{
-	{"helm.toolkit.fluxcd.io", "HelmRelease"}:        helmRelease,
-	{"kustomize.toolkit.fluxcd.io", "Kustomization"}: fluxKustomization,
-	{"argoproj.io", "Application"}:                   application,
-}
+// kustomizationFile is the kind of a kustomization.yaml, which needs neither Flux nor Argo CD.
+const kustomizationFile = gitops.None
 
 // A carrier is one such resource in the input.
 type carrier struct {
-	kind     kind
+	kind     gitops.Kind
 	location finding.Location
 	document source.Document
 	// node is the resource, and path leads to it from the root of its document.
@@ -43,10 +31,11 @@ type carrier struct {
 	path tree.Path
 	// subjects are what exclusions are matched against. A kustomization.yaml has none.
 	subjects []target.Subject
+	sources  []gitops.Source
 }
 
 // find returns the carriers in an input, and the errors of the documents that cannot be read.
-func find(input *source.Input, config *pipeline.Config) ([]carrier, finding.List) {
+func find(input *source.Input, config *pipeline.Config, finder gitops.Finder) ([]carrier, finding.List) {
 	var (
 		carriers []carrier
 		failures finding.List
@@ -55,8 +44,7 @@ func find(input *source.Input, config *pipeline.Config) ([]carrier, finding.List
 	index := workload.NewIndex(config.Spec(), config.Catalog(), nil, documents, nil, nil)
 	for _, d := range documents {
 		isFile := source.IsKustomization(d.File.Name)
-		mayCarry := d.Content.Mentions("toolkit.fluxcd.io/") || d.Content.Mentions("argoproj.io/")
-		if d.File.Role == source.Patch || d.File.Unrendered != "" || !isFile && !mayCarry {
+		if d.File.Role == source.Patch || d.File.Unrendered != "" || !isFile && !gitops.MayHold(d) {
 			continue
 		}
 		root, err := d.Content.Parse()
@@ -68,18 +56,18 @@ func find(input *source.Input, config *pipeline.Config) ([]carrier, finding.List
 			carriers = append(carriers, carrier{kind: kustomizationFile, location: at, document: d, node: root})
 		default:
 			resources, problems := index.Resources(d, root)
-			carriers, failures = append(carriers, among(resources, d)...), append(failures, problems...)
+			carriers, failures = append(carriers, among(resources, d, finder)...), append(failures, problems...)
 		}
 	}
 	return carriers, failures
 }
 
 // among returns the carriers among a document's resources.
-func among(resources []*workload.Resource, d source.Document) []carrier {
+func among(resources []*workload.Resource, d source.Document, finder gitops.Finder) []carrier {
 	var carriers []carrier
 	for _, r := range resources {
-		if k, carries := kinds[[2]string{r.Group, r.ID.Kind}]; carries && r.SkipReason() == "" {
-			carriers = append(carriers, carrier{k, r.Locate(nil), d, r.Node, r.Path, subjectsOf(r)})
+		if k := gitops.KindOf(r); k != gitops.None && r.SkipReason() == "" {
+			carriers = append(carriers, carrier{k, r.Locate(nil), d, r.Node, r.Path, subjectsOf(r), finder.Sources(r)})
 		}
 	}
 	return carriers
@@ -97,16 +85,12 @@ func subjectsOf(r *workload.Resource) []target.Subject {
 	return subjects
 }
 
-// folder returns that of a Flux Kustomization's or an Application's manifests, if it is in this repository.
-func (c carrier) folder(sources gitops.Sources) string {
-	switch file := c.document.File.Target; c.kind {
-	case fluxKustomization:
-		return sources.FluxFolder(file, tree.Get(c.node, "spec"))
-	case application:
-		_, s := c.argoSource()
-		return sources.ArgoFolder(file, s)
+// source returns that of a carrier which has just one.
+func (c carrier) source() gitops.Source {
+	if len(c.sources) != 1 {
+		return gitops.Source{}
 	}
-	return ""
+	return c.sources[0]
 }
 
 // isExcluded reports whether every rule excludes the carrier itself, as that of a release which is placed by hand.

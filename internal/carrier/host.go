@@ -2,7 +2,6 @@ package carrier
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/helm"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
@@ -32,42 +32,14 @@ type origin struct {
 	folder    string
 }
 
-// hostOptions are those with which Flux and Argo CD change a kustomization.
-type hostOptions struct {
-	Patches         []types.Patch     `json:"patches"`
-	Components      []string          `json:"components"`
-	Namespace       string            `json:"namespace"`
-	TargetNamespace string            `json:"targetNamespace"`
-	NamePrefix      string            `json:"namePrefix"`
-	NameSuffix      string            `json:"nameSuffix"`
-	CommonLabels    map[string]string `json:"commonLabels"`
-	CommonMetadata  struct {
-		Labels map[string]string `json:"labels"`
-	} `json:"commonMetadata"`
-	// These two are of older versions of Flux.
-	PatchesStrategicMerge []json.RawMessage `json:"patchesStrategicMerge"`
-	PatchesJSON6902       []json.RawMessage `json:"patchesJson6902"`
-}
-
-// applyOptions changes a kustomization as the options in n say.
+// applyOptions changes a kustomization as the host's options in n say, but for podplace's patches.
 func applyOptions(n *yaml.Node, k *types.Kustomization) error {
-	var o hostOptions
-	if tree.IsNull(n) {
-		return nil
-	} else if err := json.Unmarshal([]byte(manifest.JSON(tree.Expand(n))), &o); err != nil {
+	options, err := gitops.ReadOptions(n)
+	if err != nil {
 		return err
 	}
-	if len(o.PatchesStrategicMerge)+len(o.PatchesJSON6902) > 0 {
-		return errors.New("it has patchesStrategicMerge or patchesJson6902; move those to patches")
-	}
-	k.Patches, k.Components = slices.Concat(k.Patches, withoutOurs(o.Patches)), slices.Concat(k.Components, o.Components)
-	k.Namespace = cmp.Or(o.TargetNamespace, o.Namespace, k.Namespace)
-	k.NamePrefix, k.NameSuffix = cmp.Or(o.NamePrefix, k.NamePrefix), cmp.Or(o.NameSuffix, k.NameSuffix)
-	for _, labels := range []map[string]string{o.CommonLabels, o.CommonMetadata.Labels} {
-		if len(labels) > 0 {
-			k.Labels = append(slices.Clip(k.Labels), types.Label{Pairs: labels})
-		}
-	}
+	options.Patches = withoutOurs(options.Patches)
+	options.ApplyTo(k)
 	return nil
 }
 
@@ -88,12 +60,11 @@ func (c carrier) newBuild(kustomizations *overlay.Tree, from origin) (b build, e
 	switch c.kind {
 	case kustomizationFile:
 		k.Patches = withoutOurs(k.Patches)
-	case fluxKustomization:
-		err = applyOptions(spec, k)
-	case application:
-		_, s := c.argoSource()
-		b.namespace, err = tree.TextAt(spec, "destination", "namespace"), applyOptions(tree.Get(s, "kustomize"), k)
-	case helmRelease:
+	case gitops.Kustomization:
+		err = applyOptions(c.source().Options, k)
+	case gitops.Application:
+		b.namespace, err = tree.TextAt(spec, "destination", "namespace"), applyOptions(c.source().Options, k)
+	case gitops.HelmRelease:
 		b.namespace = helm.Namespace(c.node)
 		b.recipe.Manifests, err = c.postRender(kustomizations, b.recipe)
 	}

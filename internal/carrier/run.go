@@ -33,13 +33,13 @@ type Job struct {
 func Run(job Job) (pipeline.Result, error) {
 	config := pipeline.Compile(job.Spec)
 	kustomizations := overlay.Read(job.Into, job.Reader, config)
-	carriers, failures := find(job.Into, config)
+	finder := gitops.NewFinder(job.Into)
+	carriers, failures := find(job.Into, config, finder)
 	if failures != nil {
 		return pipeline.Result{}, failures
 	}
-	sources := gitops.NewSources(job.Into)
-	job.Helm.Sources = sources
-	tasks, err := job.tasks(kustomizations, sources, carriers)
+	job.Helm.Finder = finder
+	tasks, err := job.tasks(kustomizations, carriers)
 	if err != nil {
 		return pipeline.Result{}, err
 	}
@@ -48,7 +48,7 @@ func Run(job Job) (pipeline.Result, error) {
 		if job.Progress != nil {
 			job.Progress(i, len(tasks), "carriers")
 		}
-		d := job.patch(kustomizations, t.ready(), t.carrier.folder(sources))
+		d := job.patch(kustomizations, t.ready())
 		all.Parts, all.Result.Pods = append(all.Parts, d.pass.Parts...), all.Result.Pods+d.pass.Result.Pods
 		for rule := range all.Applied {
 			// A rule may be meant for the pods that could not be seen.
@@ -72,18 +72,18 @@ type task struct {
 	redact func(string) string
 }
 
-// patch edits a task's carrier. folder is that of its source, if that is in this repository.
-func (job Job) patch(kustomizations *overlay.Tree, t task, folder string) (d derivation) {
+// patch edits a task's carrier.
+func (job Job) patch(kustomizations *overlay.Tree, t task) (d derivation) {
 	c := t.carrier
 	if problem := c.misshapen(); problem != nil {
 		d.add(c.location.Finding(finding.InvalidInput, "%s: %s", problem.Path, problem.Message))
 		return d
 	}
-	if problem := cmp.Or(c.takesNoPatches(folder), t.problem); problem != "" {
+	if problem := cmp.Or(c.takesNoPatches(), t.problem); problem != "" {
 		d.add(c.location.Finding(finding.Unreached, "%s", problem))
 		return d
 	}
-	d, err := job.derive(kustomizations, t, folder)
+	d, err := job.derive(kustomizations, t)
 	if err != nil {
 		d = derivation{}
 		d.add(c.location.Finding(finding.Unreached, "%s. Its patches were left as they are.", job.explain(c, err)))
@@ -99,14 +99,14 @@ func (job Job) patch(kustomizations *overlay.Tree, t task, folder string) (d der
 	return d
 }
 
-func (job Job) derive(kustomizations *overlay.Tree, t task, folder string) (d derivation, err error) {
+func (job Job) derive(kustomizations *overlay.Tree, t task) (d derivation, err error) {
 	c := t.carrier
 	b, err := c.newBuild(kustomizations, t.origin)
 	if err == nil {
 		d, err = derive(kustomizations, job.Spec, b, c.document.File.Name)
 	}
-	if err == nil && t.origin.manifests != nil && (c.kind == kustomizationFile || folder != "") {
-		err = job.checkAgainstItsResources(kustomizations, c, folder, d)
+	if err == nil && t.origin.manifests != nil && (c.kind == kustomizationFile || c.source().Folder != "") {
+		err = job.checkAgainstItsResources(kustomizations, c, d)
 	}
 	d.add(c.unpatchedHooks(job.Spec, b.namespace, t.hooks)...)
 	if t.redact == nil {
@@ -134,8 +134,8 @@ func (d *derivation) withoutSecrets(redact func(string) string, err error) error
 }
 
 // checkAgainstItsResources catches manifests that are not a carrier's own, where those can be built.
-func (job Job) checkAgainstItsResources(kustomizations *overlay.Tree, c carrier, folder string, given derivation) error {
-	b, err := c.newBuild(kustomizations, origin{folder: folder})
+func (job Job) checkAgainstItsResources(kustomizations *overlay.Tree, c carrier, given derivation) error {
+	b, err := c.newBuild(kustomizations, origin{folder: c.source().Folder})
 	if err != nil {
 		return err
 	}

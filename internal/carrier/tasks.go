@@ -13,11 +13,12 @@ import (
 )
 
 // tasks picks the job's carriers, and gets their manifests.
-func (job Job) tasks(kustomizations *overlay.Tree, sources gitops.Sources, all []carrier) ([]task, error) {
+func (job Job) tasks(kustomizations *overlay.Tree, all []carrier) ([]task, error) {
 	carriers := slices.DeleteFunc(slices.Clone(all), func(c carrier) bool { return !job.picks(c) })
 	picked := len(carriers)
 	carriers = slices.DeleteFunc(carriers, func(c carrier) bool { return c.isExcluded(job.Spec.Rules) })
-	releases := slices.DeleteFunc(slices.Clone(carriers), func(c carrier) bool { return c.kind != helmRelease })
+	isOther := func(c carrier) bool { return c.kind != gitops.HelmRelease }
+	releases := slices.DeleteFunc(slices.Clone(carriers), isOther)
 	switch {
 	case len(all) == 0:
 		return nil, errors.New("--into holds no HelmRelease, Flux Kustomization, Application or kustomization.yaml")
@@ -39,15 +40,17 @@ func (job Job) tasks(kustomizations *overlay.Tree, sources gitops.Sources, all [
 	tasks, err := job.render(releases)
 	applied := map[string]bool{}
 	for _, c := range all {
-		applied[c.folder(sources)] = true
+		for _, s := range c.sources {
+			applied[s.Folder] = true
+		}
 	}
 	topLevel := kustomizations.TopLevel(func(folder string) bool { return applied[folder] })
 	for _, c := range carriers {
-		t := task{carrier: c, origin: origin{folder: c.folder(sources)}}
+		t := task{carrier: c, origin: origin{folder: c.source().Folder}}
 		if c.kind != kustomizationFile && t.origin.folder == "" {
 			t.problem = "podplace cannot find its manifests in this repository. Build them, and pipe them to podplace patch."
 		}
-		if c.kind != helmRelease && (c.hasPatches() || job.needsPatches(t, topLevel)) {
+		if c.kind != gitops.HelmRelease && (c.hasPatches() || job.needsPatches(c, topLevel)) {
 			tasks = append(tasks, t)
 		}
 	}
@@ -97,17 +100,14 @@ func (t task) ready() task {
 }
 
 // needsPatches holds unless something else reaches a carrier's pods: rewrite, the plugin, or an overlay above it.
-func (job Job) needsPatches(t task, topLevel []*overlay.Overlay) bool {
-	c, file := t.carrier, t.carrier.document.File
-	if c.kind == kustomizationFile {
+func (job Job) needsPatches(c carrier, topLevel []*overlay.Overlay) bool {
+	if file := c.document.File; c.kind == kustomizationFile {
 		return !file.Found || slices.ContainsFunc(topLevel, func(o *overlay.Overlay) bool {
 			return o.File.Folder() == file.Folder() && !job.holdsAllOf(o)
 		})
 	}
-	if _, s := c.argoSource(); gitops.UsesPlugin(s) {
-		return false
-	}
-	return !job.Into.Entered(t.origin.folder) || source.IsChart(t.origin.folder)
+	return len(c.sources) == 0 ||
+		slices.ContainsFunc(c.sources, func(s gitops.Source) bool { return s.Tool != gitops.OurPlugin && !s.IsRead() })
 }
 
 // holdsAllOf reports whether an overlay's manifests are all files of the job's folder, which are for rewrite to edit.

@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/patch"
 	"podplace.dev/podplace/internal/tree"
 	"podplace.dev/podplace/transformer/v1alpha1"
@@ -16,22 +17,19 @@ func isOurs(item *yaml.Node) bool { return patch.IsOurs(tree.TextAt(item, "patch
 // patchesPath returns that of the list which gets the patches or, for a HelmRelease, the post-renderer that holds them.
 func (c carrier) patchesPath() tree.Path {
 	switch c.kind {
-	case helmRelease:
+	case gitops.HelmRelease:
 		return tree.Keys("spec", "postRenderers")
-	case fluxKustomization:
-		return tree.Keys("spec", "patches")
-	case application:
-		path, _ := c.argoSource()
-		return path.Key("kustomize", "patches")
+	case kustomizationFile:
+		return tree.Keys("patches")
 	}
-	return tree.Keys("patches")
+	return c.source().OptionsPath.Key("patches")
 }
 
 // others returns the items of that list without what podplace wrote.
 func (c carrier) others() []*yaml.Node {
 	list, _ := tree.Lookup(c.node, c.patchesPath())
 	items := slices.Clone(tree.Items(list))
-	if c.kind != helmRelease {
+	if c.kind != gitops.HelmRelease {
 		return slices.DeleteFunc(items, isOurs)
 	}
 	var kept []*yaml.Node
@@ -72,7 +70,7 @@ func (c carrier) misshapen() *tree.Problem {
 // write puts patches in place of those from an earlier run. If they are complete, it notes the spec that they are for.
 func (c carrier) write(patches []types.Patch, spec v1alpha1.Spec, complete bool) error {
 	ours := patch.Encode(patches)
-	if c.kind == helmRelease && ours != nil {
+	if c.kind == gitops.HelmRelease && ours != nil {
 		ours = []*yaml.Node{tree.Map(tree.String("kustomize"), tree.Map(tree.String("patches"), tree.List(ours...)))}
 	}
 	path := c.patchesPath()

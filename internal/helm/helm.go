@@ -39,8 +39,8 @@ type Rendered struct {
 type Options struct {
 	// Documents are the input's, which hold the sources and the ConfigMaps and Secrets of valuesFrom.
 	Documents []source.Document
-	// Sources knows which charts are in this repository.
-	Sources gitops.Sources
+	// Finder knows which charts are in this repository.
+	Finder gitops.Finder
 	// Chart is a path that stands in for each release's chart.
 	Chart string
 	// DefaultNamespace is for releases that name none.

@@ -85,7 +85,7 @@ func render(t *testing.T, content files, options Options) []Rendered {
 	t.Chdir(top)
 	input, err := source.Reader{MaxMiB: 1}.Manifests([]string{"apps"})
 	must(t, err)
-	options.Documents, options.Sources = source.Documents(input.Files...), gitops.NewSources(input)
+	options.Documents, options.Finder = source.Documents(input.Files...), gitops.NewFinder(input)
 	var releases []Release
 	for _, d := range options.Documents {
 		n, err := d.Content.Parse()

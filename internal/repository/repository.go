@@ -9,6 +9,7 @@ import (
 
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
+	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/pipeline"
@@ -78,14 +79,19 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 
 // adjustInstallers takes into account what is known of the pods that a resource installs.
 func (r run[T]) adjustInstallers(plan engine.Plan) engine.Plan {
-	if len(plan.Unreached) > 0 && usesPlugin(plan.Resource) {
+	if len(plan.Unreached) == 0 {
+		return plan
+	}
+	sources := r.gitOps.finder.Sources(plan.Resource)
+	if slices.ContainsFunc(sources, func(s gitops.Source) bool { return s.Tool == gitops.OurPlugin }) {
 		r.stamps.current.Store(true)
 	}
+	plan = r.gitOps.withoutReached(plan, sources)
 	// An edit to a carrier's own folder could break its patches, however current those are.
-	if len(plan.Unreached) > 0 && r.gitOps.readsFolderOf(plan.Resource) {
-		return r.gitOps.withoutReached(plan)
+	if slices.ContainsFunc(sources, func(s gitops.Source) bool { return s.Entered }) {
+		return plan
 	}
-	return r.stamps.adjust(r.gitOps.withoutReached(plan))
+	return r.stamps.adjust(plan)
 }
 
 // withBuilds adds what the overlays' builds show to what the files did.
