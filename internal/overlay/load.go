@@ -1,7 +1,6 @@
 package overlay
 
 import (
-	"cmp"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -12,13 +11,15 @@ import (
 	"podplace.dev/podplace/internal/source"
 )
 
-// Load returns the kustomization in a folder. With none there, it is one that lists the folder's manifests, as Flux's does.
+// Load returns the kustomization in a folder.
+// With none there, it is one that lists the folder's manifests, as Flux's does.
 func (t *Tree) Load(folder string) (k types.Kustomization, err error) {
-	file := source.KustomizationIn(folder)
-	if file == "" {
+	if file := source.KustomizationIn(folder); file == "" {
 		k.Resources, err = t.manifestsBelow(folder)
-	} else if text, unread := t.text(source.Resolve(file)); unread != nil || len(manifest.Split("", text).Documents) > 0 {
-		err = cmp.Or(unread, k.Unmarshal(text))
+	} else if text, unread := t.text(source.Resolve(file)); unread != nil {
+		err = unread
+	} else if len(manifest.Split("", text).Documents) > 0 {
+		err = k.Unmarshal(text)
 	}
 	k.FixKustomization()
 	return k, err
