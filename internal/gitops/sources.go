@@ -101,7 +101,7 @@ func argoTool(n *yaml.Node, folder string) Tool {
 		return Helm
 	case !has(n, "directory") && (folder == "" || source.KustomizationIn(folder) != ""):
 		return Kustomize
-	case hasJsonnet(folder):
+	case hasJsonnet(folder, tree.TextAt(n, "directory", "recurse") == "true"):
 		return Jsonnet
 	}
 	return Directory
@@ -110,7 +110,10 @@ func argoTool(n *yaml.Node, folder string) Tool {
 // has takes a null for no value, as the hosts do.
 func has(n *yaml.Node, key string) bool { return !tree.IsNull(tree.Get(n, key)) }
 
-func hasJsonnet(folder string) bool {
+func hasJsonnet(folder string, recurse bool) bool {
 	entries, _ := os.ReadDir(folder)
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) == ".jsonnet" })
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		return filepath.Ext(e.Name()) == ".jsonnet" ||
+			recurse && e.IsDir() && hasJsonnet(filepath.Join(folder, e.Name()), recurse)
+	})
 }
