@@ -96,7 +96,7 @@ func (c carrier) set(path tree.Path, value *yaml.Node, keep int) []tree.Edit {
 	if tree.Equal(old, value) || value == nil && tree.IsEmpty(old) {
 		return nil
 	}
-	return []tree.Edit{{Path: path, Old: old, New: value, Keep: keep}}
+	return []tree.Edit{{Path: path, New: value, Keep: keep}}
 }
 
 func (c carrier) edit(edits []tree.Edit) error {

@@ -3,17 +3,16 @@ package cli
 import (
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"podplace.dev/podplace/internal/carrier"
+	"podplace.dev/podplace/internal/config"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/helm"
 	"podplace.dev/podplace/internal/inplace"
 	"podplace.dev/podplace/internal/source"
 	"podplace.dev/podplace/internal/terminal"
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // patchFlags say where patches go, and where the manifests come from.
@@ -81,8 +80,7 @@ func (p *program) patch(f patchFlags, flags *ruleFlags, paths []string) (err err
 	if job.Spec, err = flags.specWithRules(job.Reader); err != nil {
 		return err
 	}
-	reverts := slices.ContainsFunc(job.Spec.Rules, func(r v1alpha1.Rule) bool { return r.Revert })
-	if reverts || job.Spec.Record && flags.settings["record"] != nil {
+	if config.Reverts(job.Spec.Rules) || job.Spec.Record && flags.settings["record"] != nil {
 		return badFlags("patch neither records nor reverts: its patches are their own record, and a later run replaces them")
 	}
 	// A config may serve rewrite too.

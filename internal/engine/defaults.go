@@ -61,7 +61,7 @@ func (w writer) backToDefaults(until tree.Path, below []placement.Field) []tree.
 		if !w.decision.after.Same(f, defaults) {
 			return nil
 		}
-		edits = append(edits, tree.Edit{Path: w.pod.Instance.Fields[f], Old: w.pod.Fields[f].Node, Keep: w.pod.Instance.Keep[f]})
+		edits = append(edits, tree.Edit{Path: w.pod.Instance.Fields[f], Keep: w.pod.Instance.Keep[f]})
 	}
 	if !slices.ContainsFunc(below, w.decision.applied.remove) || tree.Has(tree.Apply(w.body, edits), until) {
 		return nil

@@ -157,6 +157,11 @@ func (e *Engine) ReadsTemplate() bool {
 		slices.ContainsFunc(e.changes, func(c change) bool { return c.scope.ReadsTemplate() || c.presetScope.ReadsTemplate() })
 }
 
+// ReadsResource reports whether any rule looks at what an overlay can rename or label.
+func (e *Engine) ReadsResource() bool {
+	return slices.ContainsFunc(e.changes, func(c change) bool { return c.scope.ReadsResource() })
+}
+
 // Unmatched returns a warning for each rule that, by its index in applied, applied to no pod.
 func (e *Engine) Unmatched(applied []bool) finding.List {
 	var findings finding.List

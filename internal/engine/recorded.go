@@ -84,13 +84,13 @@ func fromCurrent(current, plans []PodPlan, final map[workload.Identity]*workload
 func topLevelEdits(before, after *yaml.Node) []tree.Edit {
 	var edits []tree.Edit
 	for key, value := range tree.Entries(after) {
-		if old := tree.Get(before, tree.Text(key)); old != tree.Resolve(value) {
-			edits = append(edits, tree.Edit{Path: tree.Keys(tree.Text(key)), Old: old, New: value})
+		if tree.Get(before, tree.Text(key)) != tree.Resolve(value) {
+			edits = append(edits, tree.Edit{Path: tree.Keys(tree.Text(key)), New: value})
 		}
 	}
-	for key, value := range tree.Entries(before) {
+	for key := range tree.Entries(before) {
 		if tree.Get(after, tree.Text(key)) == nil {
-			edits = append(edits, tree.Edit{Path: tree.Keys(tree.Text(key)), Old: value})
+			edits = append(edits, tree.Edit{Path: tree.Keys(tree.Text(key))})
 		}
 	}
 	return edits

@@ -98,7 +98,7 @@ func (w writer) withoutDerived(f placement.Field) []tree.Edit {
 	var edits []tree.Edit
 	for _, path := range w.pod.Instance.Derived(f) {
 		if old, _ := tree.Lookup(w.body, path); old != nil {
-			edits = append(edits, tree.Edit{Path: path, Old: old, Keep: w.pod.Instance.Keep[f]})
+			edits = append(edits, tree.Edit{Path: path, Keep: w.pod.Instance.Keep[f]})
 		}
 	}
 	return edits
@@ -145,7 +145,7 @@ func (w writer) quotedLabels(after placement.Placement) []tree.Edit {
 			quoted := tree.String(tree.Text(value))
 			quoted.Style, quoted.LineComment = yaml.DoubleQuotedStyle, value.LineComment
 			path := w.pod.Instance.Fields[placement.NodeSelector].Key(name)
-			edits = append(edits, tree.Edit{Path: path, Old: value, New: quoted})
+			edits = append(edits, tree.Edit{Path: path, New: quoted})
 		}
 	}
 	return edits

@@ -138,7 +138,7 @@ func ChangedItems(before, after *yaml.Node) *yaml.Node {
 		}
 	}
 	list, _ := tree.Lookup(after, path)
-	return tree.Apply(after, []tree.Edit{{Path: path, Old: list, New: tree.WithContent(list, changed)}})
+	return tree.Apply(after, []tree.Edit{{Path: path, New: tree.WithContent(list, changed)}})
 }
 
 // SplitAPIVersion returns its two parts. The core group is "".

@@ -69,7 +69,7 @@ func (r run[T]) lacksEdit(o *overlay.Overlay, p engine.PodPlan, origin string) f
 	} else if files != "" {
 		remedy = "Make the change in " + files + " too"
 	}
-	if picksByName(r.spec().Rules) {
+	if r.job.Pipeline.Config.Engine.ReadsResource() {
 		remedy += ", target it by the name, namespace and labels in its file"
 	}
 	return at.Finding(finding.Overridden,

@@ -1,14 +1,12 @@
 package repository
 
 import (
-	"slices"
 	"sync"
 
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/source"
-	"podplace.dev/podplace/transformer/v1alpha1"
 )
 
 // A resourceSet holds what the files' resources show of pods. It may be filled from several goroutines.
@@ -48,8 +46,8 @@ func (r run[T]) needsBuild(o *overlay.Overlay) bool {
 
 // isInDoubt reports whether there is a sign that a build would give another answer than the input's files do.
 func (r run[T]) isInDoubt(o *overlay.Overlay) bool {
-	return len(o.Placing) > 0 || o.Renames && picksByName(r.spec().Rules) || r.hasUnseenPods(o) ||
-		o.Reshapes && o.HasResource(r.seen.hasPodsIn)
+	return len(o.Placing) > 0 || o.Renames && r.job.Pipeline.Config.Engine.ReadsResource() ||
+		r.hasUnseenPods(o) || o.Reshapes && o.HasResource(r.seen.hasPodsIn)
 }
 
 // hasUnseenPods reports whether an overlay may have pods that the run has not edited, and was not told to leave out.
@@ -57,14 +55,5 @@ func (r run[T]) hasUnseenPods(o *overlay.Overlay) bool {
 	return o.HidesPods() || o.HasResource(func(path string) bool {
 		f := r.job.Input.File(path)
 		return f == nil && !r.job.Input.Excludes(path) || f != nil && f.Role == source.Patch
-	})
-}
-
-// picksByName reports whether any rule looks at what an overlay can rename or label.
-func picksByName(rules []v1alpha1.Rule) bool {
-	return slices.ContainsFunc(rules, func(rule v1alpha1.Rule) bool {
-		return slices.ContainsFunc(slices.Concat(rule.Targets, rule.Exclude), func(t v1alpha1.Target) bool {
-			return t.Name+t.Namespace+t.LabelSelector+t.AnnotationSelector != ""
-		})
 	})
 }

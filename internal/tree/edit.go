@@ -5,8 +5,8 @@ import "sigs.k8s.io/kustomize/kyaml/yaml"
 // An Edit gives the node at a path a new value, or deletes it.
 type Edit struct {
 	Path Path
-	// Old is nil if the node is created, and New if it is deleted.
-	Old, New *yaml.Node
+	// New is nil if the node is deleted.
+	New *yaml.Node
 	// Keep is how many steps of the path stay when a deletion empties them.
 	Keep int
 }

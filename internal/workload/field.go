@@ -117,14 +117,14 @@ func (p *Pod) decode(n *yaml.Node, path tree.Path, f placement.Field) (value pla
 // change, so that the others keep their text.
 // It fails if they are too many, or the field is text that cannot hold them.
 func (p *Pod) SetField(f placement.Field, own placement.Placement, renames placement.Renames) (tree.Edit, error) {
-	edit := tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node}
+	edit, old := tree.Edit{Path: p.Instance.Fields[f]}, p.Fields[f].Node
 	update := func(old *yaml.Node) *yaml.Node { return f.Update(old, p.Declared, own, renames) }
 	format := catalog.TextFormat(p.Instance.Component, f)
 	if format == nil {
-		edit.New = update(edit.Old)
+		edit.New = update(old)
 		return edit, checkSize(edit.New)
 	}
-	text, err := updateText(*format, tree.Text(edit.Old), own, update)
+	text, err := updateText(*format, tree.Text(old), own, update)
 	edit.New = tree.String(text)
 	inner, _ := fromText(*format, text)
 	return edit, cmp.Or(err, checkSize(inner))
@@ -148,5 +148,5 @@ func (p *Pod) DeleteField(f placement.Field, own placement.Placement) tree.Edit 
 			return rest
 		}
 	}
-	return tree.Edit{Path: p.Instance.Fields[f], Old: p.Fields[f].Node, Keep: p.Instance.Keep[f]}
+	return tree.Edit{Path: p.Instance.Fields[f], Keep: p.Instance.Keep[f]}
 }

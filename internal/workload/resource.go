@@ -61,11 +61,6 @@ type Resource struct {
 	crd *catalog.CRD
 }
 
-// IsSkipped reports whether the user has annotated a resource to be left alone.
-func IsSkipped(resource *yaml.Node) bool {
-	return tree.TextAt(resource, "metadata", "annotations", skipAnnotation) == "true"
-}
-
 // readAnnotations takes in those of the resource, or of a List or Template that holds it.
 func (r *Resource) readAnnotations(n *yaml.Node) {
 	annotations := tree.Get(n, "metadata", "annotations")
@@ -74,7 +69,7 @@ func (r *Resource) readAnnotations(n *yaml.Node) {
 	}
 	local := tree.Get(annotations, localAnnotation)
 	r.Local = r.Local || local != nil && tree.Text(local) != "false"
-	r.Skipped = r.Skipped || IsSkipped(n)
+	r.Skipped = r.Skipped || tree.TextAt(annotations, skipAnnotation) == "true"
 	if r.annotatedFile == "" {
 		r.annotatedFile, r.annotatedIndex = source.Annotated(n)
 	}
@@ -196,5 +191,5 @@ func (r *Resource) EditBody(edit func(body *yaml.Node) []tree.Edit) ([]tree.Edit
 	case text == tree.Text(holder):
 		return nil, nil
 	}
-	return []tree.Edit{{Path: path, Old: holder, New: tree.String(text)}}, nil
+	return []tree.Edit{{Path: path, New: tree.String(text)}}, nil
 }
