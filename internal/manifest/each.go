@@ -18,15 +18,17 @@ func Each[D interface{ Size() int }](documents []D, work func(i int)) {
 		next    atomic.Int64
 		workers sync.WaitGroup
 	)
-	for range min(runtime.GOMAXPROCS(0), len(documents)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(documents); i = int(next.Add(1)) - 1 {
-				weight := int64(min(documents[i].Size(), textInFlight))
-				_ = budget.Acquire(context.Background(), weight) // It fails only if the context ends.
-				work(i)
-				budget.Release(weight)
-			}
-		})
+	worker := func() {
+		for i := int(next.Add(1)) - 1; i < len(documents); i = int(next.Add(1)) - 1 {
+			weight := int64(min(documents[i].Size(), textInFlight))
+			_ = budget.Acquire(context.Background(), weight) // It fails only if the context ends.
+			work(i)
+			budget.Release(weight)
+		}
 	}
+	for range min(runtime.GOMAXPROCS(0), len(documents)) - 1 {
+		workers.Go(worker)
+	}
+	worker()
 	workers.Wait()
 }
