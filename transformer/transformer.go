@@ -20,7 +20,7 @@ import (
 
 // ParseConfig reads a PodPlacement, or a ConfigMap of settings, from YAML or JSON.
 func ParseConfig(text []byte) (v1alpha1.Config, error) {
-	decoded, err := manifest.Read(bytes.NewReader(text), math.MaxInt32)
+	decoded, err := manifest.Read(bytes.NewReader(text), int64(len(text)), math.MaxInt32)
 	if err != nil {
 		return v1alpha1.Config{}, Findings{finding.New(finding.InvalidConfig, "%v", err)}
 	}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"sync"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,31 +13,31 @@ import (
 // ErrTooLarge is the error of Read for input past its limit.
 var ErrTooLarge = errors.New("the input is too large")
 
-// buffers take all that a pipe holds, as each read wakes its writer. A folder's many small files share them.
-var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
-
 // Read returns up to limit bytes of r as UTF-8. Like kubectl, it detects the encoding from a byte-order mark.
-func Read(r io.Reader, limit int64) ([]byte, error) {
-	// io.ReadAll would clear memory before filling it, and need twice the limit to find that it is exceeded.
-	var read pieces
-	limited := &io.LimitedReader{R: r, N: limit + 1}
-	buffer := buffers.Get().(*[64 << 10]byte)
-	defer buffers.Put(buffer)
-	_, err := io.CopyBuffer(&read, limited, buffer[:])
+// It copies the text only if that is larger than expected, or so much smaller that the spare room is worth freeing.
+func Read(r io.Reader, expected, limit int64) ([]byte, error) {
+	// io.ReadAll always copies, and needs twice the limit to find that it is exceeded.
+	var (
+		full    [][]byte
+		last    = make([]byte, 0, min(expected, limit)+1)
+		limited = &io.LimitedReader{R: r, N: limit + 1}
+		err     error
+	)
+	for n := 0; err == nil; last = last[:len(last)+n] {
+		if len(last) == cap(last) {
+			full, last = append(full, last), make([]byte, 0, 1<<20)
+		}
+		n, err = limited.Read(last[len(last):cap(last)])
+	}
 	switch {
 	case limited.N == 0:
 		return nil, ErrTooLarge
-	case err != nil:
+	case !errors.Is(err, io.EOF):
 		return nil, err
+	case full == nil && len(last) > cap(last)/8:
+		return toUTF8(slices.Clip(last))
 	}
-	return toUTF8(bytes.Join(read, nil))
-}
-
-type pieces [][]byte
-
-func (p *pieces) Write(b []byte) (int, error) {
-	*p = append(*p, bytes.Clone(b))
-	return len(b), nil
+	return toUTF8(bytes.Join(append(full, last), nil))
 }
 
 func toUTF8(text []byte) ([]byte, error) {

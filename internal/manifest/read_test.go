@@ -16,15 +16,21 @@ import (
 
 func TestReadAgreesWithTheDecoderAtEverySize(t *testing.T) {
 	for _, mark := range []string{"", "\ufeff", "\xff\xfe", "\xfe\xff", "\xef"} {
-		for _, size := range []int{0, 1, 1023, 1024, 1025, 5120, 600_000} {
+		for _, size := range []int{0, 1, 1023, 1024, 1025, 5120, 1_600_000} {
 			raw := mark + strings.Repeat("ab\xff\n", size)[:size]
 			want, _ := io.ReadAll(transform.NewReader(strings.NewReader(raw), unicode.BOMOverride(transform.Nop)))
-			got, err := Read(iotest.HalfReader(strings.NewReader(raw)), int64(len(raw)))
-			if err != nil || !bytes.Equal(got, want) {
-				t.Errorf("%q and %d bytes: got %d, want %d: %v", mark, size, len(got), len(want), err)
-			}
-			if _, err := Read(strings.NewReader(raw+"x"), int64(len(raw))); !errors.Is(err, ErrTooLarge) {
-				t.Errorf("%q and %d bytes, past the limit: got %v", mark, size, err)
+			limit := int64(len(raw))
+			for _, expected := range []int64{0, limit / 2, max(limit-1, 0), limit, 100 * limit} {
+				got, err := Read(iotest.HalfReader(strings.NewReader(raw)), expected, 200*limit)
+				if err != nil || !bytes.Equal(got, want) {
+					t.Errorf("%q and %d bytes: got %d, want %d: %v", mark, size, len(got), len(want), err)
+				}
+				if _, err := Read(strings.NewReader(raw), expected, limit); err != nil {
+					t.Errorf("%q and %d bytes, at the limit: got %v", mark, size, err)
+				}
+				if _, err := Read(strings.NewReader(raw+"x"), expected, limit); !errors.Is(err, ErrTooLarge) {
+					t.Errorf("%q and %d bytes, past the limit: got %v", mark, size, err)
+				}
 			}
 		}
 	}
@@ -32,7 +38,7 @@ func TestReadAgreesWithTheDecoderAtEverySize(t *testing.T) {
 
 func TestReadReportsAnInputThatBreaksOff(t *testing.T) {
 	for _, cause := range []error{io.ErrUnexpectedEOF, io.ErrClosedPipe} {
-		if _, err := Read(io.MultiReader(strings.NewReader("a"), iotest.ErrReader(cause)), 9); !errors.Is(err, cause) {
+		if _, err := Read(io.MultiReader(strings.NewReader("a"), iotest.ErrReader(cause)), 0, 9); !errors.Is(err, cause) {
 			t.Errorf("got %v, want %v", err, cause)
 		}
 	}

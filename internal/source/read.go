@@ -95,7 +95,7 @@ func (r Reader) Text(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return manifest.Read(file, int64(r.MaxMiB)<<20)
+	return manifest.Read(file, expectedSize(file), int64(r.MaxMiB)<<20)
 }
 
 // Stream returns the file at path, or standard input. A failure has the given code.
@@ -113,7 +113,7 @@ func (r Reader) read(path string, code finding.Code, raw io.Writer) (*manifest.S
 		defer func() { _ = file.Close() }()
 		name, reader = path, file
 	}
-	text, err := manifest.Read(io.TeeReader(reader, raw), int64(r.MaxMiB)<<20)
+	text, err := manifest.Read(io.TeeReader(reader, raw), expectedSize(reader), int64(r.MaxMiB)<<20)
 	if errors.Is(err, manifest.ErrTooLarge) {
 		code, err = finding.InvalidInput, fmt.Errorf("it is larger than %d MiB; split it, or raise --max-input", r.MaxMiB)
 	}
@@ -121,6 +121,16 @@ func (r Reader) read(path string, code finding.Code, raw io.Writer) (*manifest.S
 		return nil, unreadable(code, name, err)
 	}
 	return manifest.Split(name, text), nil
+}
+
+// expectedSize returns that of a file, and for a pipe one that most bundles stay below.
+func expectedSize(r io.Reader) int64 {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return 8 << 20
 }
 
 // CheckEditedSizes returns an error for each file that its edits make too large to read again.
