@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"iter"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -37,14 +38,13 @@ func (c compiler) template(at tree.Path, component *v1alpha1.Component, spec tre
 	return t
 }
 
-// containers returns the component's own paths of them, and those in the pod spec at spec, which may be nil.
-func (c compiler) containers(at tree.Path, component *v1alpha1.Component, spec tree.Path) []tree.Path {
-	paths := c.paths(at, component.Containers, "containers")
-	if spec != nil {
-		each := tree.Step{InList: true, Each: true}
-		paths = append(paths, spec.Key("containers").Join(each), spec.Key("initContainers").Join(each))
+// containersIn returns the paths of those in the pod spec at spec, which may be nil.
+func containersIn(spec tree.Path) []tree.Path {
+	if spec == nil {
+		return nil
 	}
-	return paths
+	each := tree.Step{InList: true, Each: true}
+	return []tree.Path{spec.Key("containers").Join(each), spec.Key("initContainers").Join(each)}
 }
 
 func cutLast(path tree.Path, key string) (tree.Path, bool) {
@@ -65,8 +65,20 @@ func (in *Instance) Template() Template {
 
 // Containers iterates over the mappings in document that describe the instance's containers, init containers included.
 func (in *Instance) Containers(document *yaml.Node) iter.Seq2[tree.Path, *yaml.Node] {
+	return in.mappings(document, in.part.containers)
+}
+
+// PossibleContainers is Containers, with those that the instance's root would have if it were a pod spec.
+func (in *Instance) PossibleContainers(document *yaml.Node) iter.Seq2[tree.Path, *yaml.Node] {
+	more := slices.DeleteFunc(containersIn(in.part.root), func(path tree.Path) bool {
+		return slices.ContainsFunc(in.part.containers, func(known tree.Path) bool { return slices.Equal(known, path) })
+	})
+	return in.mappings(document, slices.Concat(in.part.containers, more))
+}
+
+func (in *Instance) mappings(document *yaml.Node, patterns []tree.Path) iter.Seq2[tree.Path, *yaml.Node] {
 	return func(yield func(tree.Path, *yaml.Node) bool) {
-		for _, pattern := range in.part.containers {
+		for _, pattern := range patterns {
 			// Only the wildcards that it shares with the root are filled in.
 			if shared := throughLastWildcard(in.part.root); shared != nil && pattern.HasPrefix(shared) {
 				pattern = bind(in.Root, shared).Join(pattern[len(shared):]...)

@@ -145,6 +145,8 @@ func TestVariablesAreSoughtWhereTheCatalogHasContainers(t *testing.T) {
 		"a role":                  spark("{driver: {" + env + "}}"),
 		"shared by two roles":     spark("{" + env + ", driver: {}, executor: {}}"),
 		"a role's init container": spark("{nodeSelector: {a: b}, driver: {initContainers: " + containers + "}}"),
+		"below a root": resource("postgres-operator.crunchydata.com/v1beta1 PostgresCluster", "p",
+			"spec: {instances: [{name: a, containers: "+containers+"}]}"),
 		"an override's init container": resource("rabbitmq.com/v1beta1 RabbitmqCluster", "r",
 			"spec: {override: {statefulSet: {spec: {template: {spec: {initContainers: "+containers+"}}}}}}"),
 	} {

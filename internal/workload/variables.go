@@ -18,7 +18,7 @@ func inVariables(r *Resource) []Unreached {
 	}
 	var list []Unreached
 	for _, in := range r.Entry.Instances(r.Node) {
-		for path, name := range tolerationSettings(in.Containers(r.Node)) {
+		for path, name := range tolerationSettings(in.PossibleContainers(r.Node)) {
 			u := Unreached{
 				Code: finding.Unreached, Location: r.Locate(path), Subject: r.Subject(),
 				Reason: name + " seems to give its tolerations to pods that this container starts",
