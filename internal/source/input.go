@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"podplace.dev/podplace/internal/finding"
-	"podplace.dev/podplace/internal/manifest"
 )
 
 // Input is the files of a run, and what was left out of them.
@@ -43,10 +42,8 @@ func (r Reader) Manifests(paths []string) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	failures := make([]error, len(in.Files))
-	manifest.Each(in.Files, func(i int) { failures[i] = r.load(in.Files[i]) })
-	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
-		return nil, failures[i]
+	if err := r.loadAll(in.Files); err != nil {
+		return nil, err
 	}
 	in.dropWhatDoesNotParse()
 	markPatches(r, in)

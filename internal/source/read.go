@@ -10,6 +10,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"sync/atomic"
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
@@ -62,6 +64,30 @@ type Reader struct {
 	KeepRaw bool
 	// Exclude has patterns, in gitignore syntax, of the paths that are not to be read.
 	Exclude []string
+}
+
+// loadAll reads the files that were found in folders on every core. The others may be pipes, so they are read in turn.
+func (r Reader) loadAll(files []*File) error {
+	var found []*File
+	for _, f := range files {
+		if f.Found {
+			found = append(found, f)
+		} else if err := r.load(f); err != nil {
+			return err
+		}
+	}
+	var failed atomic.Bool
+	failures := make([]error, len(found))
+	manifest.Each(found, func(i int) {
+		if !failed.Load() {
+			failures[i] = r.load(found[i])
+			failed.CompareAndSwap(false, failures[i] != nil)
+		}
+	})
+	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
+		return failures[i]
+	}
+	return nil
 }
 
 // load reads a file of the input.
