@@ -21,6 +21,7 @@ func (d *Document) HasKey(key string) bool {
 
 // WordsAfter returns each word that may be the value of key, anywhere in the document's text.
 func (d *Document) WordsAfter(key string) []string {
+	const padding = "\"' \t\r\n"
 	var words []string
 	for text := d.text; ; {
 		_, rest, found := bytes.Cut(text, []byte(key))
@@ -28,9 +29,9 @@ func (d *Document) WordsAfter(key string) []string {
 			return words
 		}
 		text = rest
-		if value, ok := bytes.CutPrefix(bytes.TrimLeft(text, `"' `), []byte(":")); ok {
-			value = bytes.TrimLeft(value, "\"' \t\r\n")
-			if end := bytes.IndexAny(value, "\"' \t\r\n,}"); end >= 0 {
+		if value, ok := bytes.CutPrefix(bytes.TrimLeft(text, padding), []byte(":")); ok {
+			value = bytes.TrimLeft(value, padding)
+			if end := bytes.IndexAny(value, padding+",}"); end >= 0 {
 				value = value[:end]
 			}
 			words = append(words, string(value))

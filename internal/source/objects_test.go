@@ -12,6 +12,8 @@ func TestObjectsFindsAKindHoweverItIsWritten(t *testing.T) {
 	for text, want := range map[string]int{
 		"kind: Secret\n":                                 1,
 		`{"kind": "Secret"}`:                             1,
+		"\"kind\"\t: Secret\n":                           1,
+		"? kind\n: Secret\n":                             1,
 		"kind: !!str Secret\n":                           1,
 		"kind: # why\n  Secret\n":                        1,
 		"kind: >-\n  Secret\n":                           1,
