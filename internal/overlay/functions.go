@@ -35,7 +35,13 @@ func runFunction(config *manifest.Document, built []Built) error {
 		nodes[i] = b.Node
 	}
 	resources := source.NodeDocuments(nodes)
-	if err := function.Run(root, resources).Err(); err != nil {
+	findings := function.Run(root, resources)
+	for i, f := range findings {
+		if f.Code == finding.InvalidConfig {
+			findings[i] = f.At(config.File(), config.Line(root.Line))
+		}
+	}
+	if err := findings.Err(); err != nil {
 		return err
 	}
 	for i, node := range source.EditedNodes(resources) {
