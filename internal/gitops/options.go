@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+	k8syaml "sigs.k8s.io/yaml"
 
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/tree"
@@ -35,7 +36,8 @@ func ReadOptions(n *yaml.Node) (o Options, err error) {
 	if tree.IsNull(n) {
 		return o, nil
 	}
-	err = json.Unmarshal([]byte(manifest.JSON(tree.Expand(n))), &o)
+	// This reads a bare yes or 0x10 as Kubernetes does.
+	err = k8syaml.Unmarshal([]byte(manifest.Flow(tree.Expand(n))), &o)
 	if err == nil && len(o.PatchesStrategicMerge)+len(o.PatchesJSON6902) > 0 {
 		err = errors.New("it has patchesStrategicMerge or patchesJson6902; move those to patches")
 	}

@@ -55,7 +55,7 @@ func (f Finder) Sources(r *workload.Resource) []Source {
 
 func (f Finder) fluxSource(file string, spec *yaml.Node) Source {
 	s := Source{Path: tree.TextAt(spec, "path"), Options: spec, OptionsPath: tree.Keys("spec")}
-	if f.IsThisRepository(file, tree.Get(spec, "sourceRef")) {
+	if f.isThisRepository(file, tree.Get(spec, "sourceRef")) {
 		s.Folder = folder(file, s.Path)
 	}
 	// Flux has no other tool, but the run does not read a chart's templates.
@@ -72,8 +72,8 @@ func (f Finder) argoSources(file string, spec *yaml.Node) []Source {
 	}
 	var sources []Source
 	for i, n := range items {
-		// One with only a ref lends its files to the others.
-		if !has(n, "ref") || has(n, "path") || has(n, "chart") {
+		// One with only a ref lends its files to the others. An OCI image is rendered even with no path.
+		if !has(n, "ref") || has(n, "path") || has(n, "chart") || strings.HasPrefix(tree.TextAt(n, "repoURL"), "oci://") {
 			sources = append(sources, f.argoSource(file, n, tree.Keys("spec", "sources").Item(i)))
 		}
 	}

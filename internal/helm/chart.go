@@ -57,7 +57,7 @@ func (r renderer) chartOf(release Release) (chart, error) {
 		c.location, err = filepath.Abs(standIn)
 	case tree.TextAt(spec, "chart") == "":
 		err = errors.New("the release names no chart")
-	case r.options.Finder.IsThisRepository(release.File, ref):
+	case r.options.Finder.IsCheckedOut(release.File, ref):
 		c, err = localChart(tree.TextAt(spec, "chart"), release.File)
 	case tree.TextAt(ref, "kind") == "HelmRepository":
 		c, err = x.repositoryChart(spec, owner)

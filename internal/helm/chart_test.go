@@ -73,8 +73,11 @@ func TestAGitRepositoryThatIsARemote(t *testing.T) {
 		".git/config": "[remote \"origin\"]\nurl = https://example.invalid/repo",
 		"apps/a.yaml": fluxSource("GitRepository", "name: ours", "url: 'https://example.invalid/repo'") +
 			fluxSource("GitRepository", "name: theirs", "url: 'https://example.invalid/other'") +
-			fromGit("ours", "chart: charts/app") + fromGit("theirs", "chart: charts/app"),
-	}, Options{}), " 0.1.0 ", "error: cannot fetch")
+			fluxSource("GitRepository", "name: pinned", "url: 'https://example.invalid/repo', ref: {tag: v1}") +
+			fluxSource("GitRepository", "name: far, namespace: a", "url: 'https://example.invalid/repo'") +
+			fromGit("ours", "chart: charts/app") + fromGit("theirs", "chart: charts/app") +
+			fromGit("pinned", "chart: charts/app") + fromGit("far, namespace: b", "chart: charts/app"),
+	}, Options{}), " 0.1.0 ", "error: cannot fetch", "error: cannot fetch", "error: cannot fetch")
 }
 
 func TestStandIn(t *testing.T) {
