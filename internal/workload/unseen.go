@@ -35,7 +35,7 @@ func (p *Pod) UnseenField(f placement.Field, own placement.Placement) string {
 	case field.Uncertain:
 		return fmt.Sprintf("its %s comes from %s, which is not in the input or is not its only source", f, field.From)
 	case p.HasUnknown(f, own):
-		return fmt.Sprintf("its %s is not in this resource", f)
+		return fmt.Sprintf("this resource does not show its %s", f)
 	}
 	return ""
 }
