@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/manifest"
 	"podplace.dev/podplace/internal/overlay"
@@ -30,6 +32,8 @@ var probe = types.Patch{Target: &types.Selector{}, Patch: `[{"op": "copy", "from
 type derivation struct {
 	patches []types.Patch
 	pass    pipeline.Pass[struct{}]
+	// namespaces are those of the resources with pods, with "" for one that names none.
+	namespaces []string
 }
 
 // derive returns the patches with which a build gives what the rules make of it. file is what findings name.
@@ -52,6 +56,15 @@ func derive(kustomizations *overlay.Tree, spec v1alpha1.Spec, b build, file stri
 	job.CRDs = workload.NewCRDs(source.Documents(&source.File{Stream: manifest.Split("", b.rendered)}), nil)
 	for i := range job.Documents {
 		job.Documents[i].File = &source.File{Name: file}
+	}
+	var mutex sync.Mutex
+	job.Adjust = func(plan engine.Plan) engine.Plan {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if r := plan.Resource; len(plan.Pods) > 0 && r.SkipReason() == "" && !r.Entry.ClusterScoped {
+			d.namespaces = append(d.namespaces, cmp.Or(r.ID.Namespace, spec.DefaultNamespace))
+		}
+		return plan
 	}
 	if d.pass = pipeline.Gather[struct{}](job, nil); d.findings().Failed() {
 		return d, nil

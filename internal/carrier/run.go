@@ -84,11 +84,16 @@ func (job Job) patch(kustomizations *overlay.Tree, t task) (d derivation) {
 		return d
 	}
 	d, err := job.derive(kustomizations, t)
-	if err != nil {
+	switch doubt := job.namespaceDoubt(c, d.namespaces); {
+	case doubt != "":
+		d = derivation{}
+		d.add(c.location.Finding(finding.NoNamespace, "%s", doubt))
+		err = c.edit(c.stampEdits(nil))
+	case err != nil:
 		d = derivation{}
 		d.add(c.location.Finding(finding.Unreached, "%s. Its patches were left as they are.", job.explain(c, err)))
 		err = c.edit(c.stampEdits(nil))
-	} else {
+	default:
 		// While any pod is out of reach, the carrier goes on being named.
 		findings := d.findings()
 		err = c.write(d.patches, job.Spec, !findings.Has(finding.Unreached) && !findings.Has(finding.UnknownKind))
