@@ -19,6 +19,8 @@ type Overlay struct {
 	File *source.File
 	// Resources holds the files that it lists as such, and Patches those that it lists as patches.
 	Resources, Patches map[string]bool
+	// OwnPatches are the entries of its own patches, without those of what it includes.
+	OwnPatches []types.Patch
 	// Placing holds the files with patches or generators that could change where pods run.
 	Placing map[string]bool
 	// Sources holds the files that ConfigMaps are generated from, by their key there.

@@ -60,7 +60,7 @@ func (t *Tree) read(folder string) *Overlay {
 
 func (l entryReader) entries(k types.Kustomization) {
 	o := l.overlay
-	o.isComponent = k.Kind == types.ComponentKind
+	o.isComponent, o.OwnPatches = k.Kind == types.ComponentKind, k.Patches
 	//nolint:staticcheck // Deprecated fields are in wide use.
 	labels, jsonPatches, mergePatches := k.CommonLabels, k.PatchesJson6902, k.PatchesStrategicMerge
 	o.Renames = k.Namespace+k.NamePrefix+k.NameSuffix != "" || len(labels)+len(k.Labels)+len(k.CommonAnnotations) > 0

@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -37,4 +38,15 @@ func (t *Tree) CanBuild(folder, entry string) bool {
 	o := newOverlay(folder)
 	entryReader{t, o, filepath.Join(folder, kustomizationFile)}.entries(types.Kustomization{Resources: []string{entry}})
 	return len(o.Obstacles) == 0
+}
+
+// FilesOf returns the paths of the resources that a host builds from a folder and more components.
+func (t *Tree) FilesOf(folder string, components []string) map[string]bool {
+	// What a host includes does not bear on which kustomizations are top-level.
+	defer func(included map[string]bool) { t.included = included }(maps.Clone(t.included))
+	k, _ := t.Load(folder) // One that cannot be read has no build to break.
+	k.Components = slices.Concat(k.Components, components)
+	o := newOverlay(folder)
+	entryReader{t, o, filepath.Join(folder, kustomizationFile)}.entries(k)
+	return o.Resources
 }

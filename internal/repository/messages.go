@@ -44,6 +44,13 @@ func breaksBuild(o *overlay.Overlay, err error) finding.List {
 		overlay.Cause(err))}
 }
 
+func breaksPatches(carrier finding.Location, files []string) finding.Finding {
+	return carrier.Finding(finding.BreaksBuild,
+		"it has podplace's patches for %s, which would fail or apply twice after these edits. Leave those files "+
+			"to podplace patch with --exclude-path, or delete the patches that start with \"# podplace\".",
+		finding.FirstFew(files))
+}
+
 func unschedulable(p engine.PodPlan) finding.Finding {
 	return p.Pod.Location().Finding(finding.Unschedulable,
 		"with the edits, no node can match this overlay's pod: %s. Change its patch, or exclude this workload.",

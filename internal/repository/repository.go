@@ -57,13 +57,18 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 
 	// A build needs the edits, and the whole of each List.
 	files.Edit, files.ChangedOnly = files.Edit || hasOverlays, files.ChangedOnly && !hasOverlays
+	patched := &carriers{finder: r.gitOps.finder, edited: map[string][]finding.Resource{}}
 	files.Adjust = func(plan engine.Plan) engine.Plan {
+		if job.Pipeline.Edit {
+			patched.add(plan)
+		}
 		if hasOverlays {
 			r.seen.add(plan)
 		}
 		return r.adjustInstallers(plan)
 	}
 	pass := pipeline.Gather(files, read)
+	pass.Parts = append(pass.Parts, r.conflicts(patched)...)
 	// After an error the edits are not whole, so a build would show nothing true.
 	if hasOverlays && !slices.ContainsFunc(pass.Parts, func(p pipeline.Part[T]) bool { return p.Findings.Failed() }) {
 		r.reported = keysOf(pass.Parts)
