@@ -24,8 +24,8 @@ func (c carrier) takesNoPatches() string {
 	case gitops.OtherPlugin, gitops.OurPlugin:
 		return "Argo CD applies no patches to what a plugin renders. Pipe that to podplace rewrite in the plugin."
 	case gitops.Directory:
-		return "Argo CD applies patches only to a folder with a kustomization. Add one in " +
-			filepath.Clean(s.Path) + "."
+		return "Argo CD applies patches only to a folder with a kustomization. Use podplace rewrite on " +
+			filepath.Clean(s.Path) + ", or add a kustomization there."
 	}
 	return ""
 }

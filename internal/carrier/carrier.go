@@ -32,6 +32,8 @@ type carrier struct {
 	// subjects are what exclusions are matched against. A kustomization.yaml has none.
 	subjects []target.Subject
 	sources  []gitops.Source
+	// skipped says why it is left alone, or is empty.
+	skipped string
 }
 
 // find returns the carriers in an input, and the errors of the documents that cannot be read.
@@ -66,8 +68,9 @@ func find(input *source.Input, config *pipeline.Config, finder gitops.Finder) ([
 func among(resources []*workload.Resource, d source.Document, finder gitops.Finder) []carrier {
 	var carriers []carrier
 	for _, r := range resources {
-		if k := gitops.KindOf(r); k != gitops.None && r.SkipReason() == "" {
-			carriers = append(carriers, carrier{k, r.Locate(nil), d, r.Node, r.Path, subjectsOf(r), finder.Sources(r)})
+		if k := gitops.KindOf(r); k != gitops.None {
+			c := carrier{k, r.Locate(nil), d, r.Node, r.Path, subjectsOf(r), finder.Sources(r), r.SkipReason()}
+			carriers = append(carriers, c)
 		}
 	}
 	return carriers

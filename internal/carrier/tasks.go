@@ -1,9 +1,9 @@
 package carrier
 
 import (
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/gitops"
@@ -13,7 +13,8 @@ import (
 )
 
 // tasks picks the job's carriers, and gets their manifests.
-func (job Job) tasks(kustomizations *overlay.Tree, all []carrier) ([]task, error) {
+func (job Job) tasks(kustomizations *overlay.Tree, found []carrier) ([]task, error) {
+	all := slices.DeleteFunc(slices.Clone(found), func(c carrier) bool { return c.skipped != "" })
 	carriers := slices.DeleteFunc(slices.Clone(all), func(c carrier) bool { return !job.picks(c) })
 	picked := len(carriers)
 	carriers = slices.DeleteFunc(carriers, func(c carrier) bool { return c.isExcluded(job.Spec.Rules) })
@@ -21,9 +22,10 @@ func (job Job) tasks(kustomizations *overlay.Tree, all []carrier) ([]task, error
 	releases := slices.DeleteFunc(slices.Clone(carriers), isOther)
 	switch {
 	case len(all) == 0:
-		return nil, errors.New("--into holds no HelmRelease, Flux Kustomization, Application or kustomization.yaml")
+		return nil, fmt.Errorf("--into holds no HelmRelease, Flux Kustomization, Application or kustomization.yaml to patch%s",
+			causes(slices.Concat(job.skipped(found), passedOver(job.Into))))
 	case picked == 0:
-		return nil, fmt.Errorf("--carrier %s matches none of %s", job.Name, titles(all))
+		return nil, fmt.Errorf("--carrier %s matches none of %s%s", job.Name, titles(all), causes(job.skipped(found)))
 	case len(carriers) == 0:
 		return nil, nil
 	case job.Manifests != nil && len(carriers) > 1:
@@ -61,6 +63,39 @@ func (job Job) tasks(kustomizations *overlay.Tree, all []carrier) ([]task, error
 func (job Job) picks(c carrier) bool {
 	id := c.location.Resource
 	return job.Name == "" || slices.Contains([]string{id.Name, id.Namespace + "/" + id.Name, id.Kind + "/" + id.Name}, job.Name)
+}
+
+// skipped says why each of the picked carriers that are left alone is.
+func (job Job) skipped(carriers []carrier) (list []string) {
+	for _, c := range carriers {
+		if c.skipped != "" && job.picks(c) {
+			list = append(list, c.location.Title()+" is left alone, as "+c.skipped)
+		}
+	}
+	return list
+}
+
+// passedOver names the files of an input in which no carrier was looked for.
+func passedOver(input *source.Input) (list []string) {
+	for _, f := range input.Files {
+		switch {
+		case f.Unrendered == source.Chart:
+			list = append(list, f.Name+" is a Helm chart, which goes after --chart, with its HelmRelease after --into")
+		case f.Unrendered != "":
+			list = append(list, f.Name+" is an unrendered template")
+		case f.Role == source.Patch:
+			list = append(list, f.Name+" is a patch in a kustomization")
+		}
+	}
+	return list
+}
+
+// causes returns the first few as the end of an error.
+func causes(list []string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(list[:min(len(list), 3)], "; ")
 }
 
 func titles(carriers []carrier) string {

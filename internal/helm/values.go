@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	errAbsent    = errors.New("it is not in the input")
+	errAbsent = errors.New("it is not in the input, and generated ones are not read; " +
+		"add its file, or run helm template with those values and pipe that to podplace patch")
 	errEncrypted = errors.New("it is encrypted with SOPS")
 	// errNotValues stands for the parser's own words, which could quote a Secret.
 	errNotValues = errors.New("the values are not a YAML mapping")
