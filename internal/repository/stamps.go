@@ -39,7 +39,7 @@ func (s stamps) adjust(plan engine.Plan) engine.Plan {
 		plan.Findings = slices.DeleteFunc(plan.Findings, isUnreached)
 	case source.IsKustomization(plan.Resource.File().Name):
 		reason = "this overlay changes it, so the patches in its file may not fit"
-		remedy = "Check them against what it renders here, and then exclude it."
+		remedy = "Run podplace patch on the built release, and copy its changes to the overlay, as docs/flux.md shows."
 	}
 	for i := range plan.Unreached {
 		plan.Unreached[i].Pods.Reason = reason
