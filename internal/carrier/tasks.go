@@ -22,7 +22,8 @@ func (job Job) tasks(kustomizations *overlay.Tree, found []carrier) ([]task, err
 	releases := slices.DeleteFunc(slices.Clone(carriers), isOther)
 	switch {
 	case len(all) == 0:
-		return nil, fmt.Errorf("--into holds no HelmRelease, Flux Kustomization, Application or kustomization.yaml to patch%s",
+		return nil, fmt.Errorf(
+			"--into holds no HelmRelease, Flux Kustomization, Application or kustomization.yaml to patch%s",
 			causes(slices.Concat(job.skipped(found), passedOver(job.Into))))
 	case picked == 0:
 		return nil, fmt.Errorf("--carrier %s matches none of %s%s", job.Name, titles(all), causes(job.skipped(found)))

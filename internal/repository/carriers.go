@@ -75,7 +75,8 @@ func (r run[T]) conflicts(c *carriers) (parts []pipeline.Part[T]) {
 		return cmp.Or(cmp.Compare(a.file.Name, b.file.Name), cmp.Compare(a.location.Line, b.location.Line))
 	})
 	for _, h := range c.hosts {
-		check(h.file, h.location, r.tree.FilesOf(h.folder, h.options.Components), func(finding.Resource) bool { return true })
+		paths := r.tree.FilesOf(h.folder, h.options.Components)
+		check(h.file, h.location, paths, func(finding.Resource) bool { return true })
 	}
 	for _, o := range r.tree.TopLevel(func(string) bool { return true }) {
 		// Its patches may be for a remote base only. A base may have added to a name.
