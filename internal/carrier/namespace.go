@@ -13,14 +13,15 @@ import (
 // namespaceFields say where each kind of carrier names the namespace of its pods.
 var namespaceFields = map[gitops.Kind]string{
 	gitops.HelmRelease: "metadata.namespace", gitops.Kustomization: "spec.targetNamespace",
-	gitops.Application: "spec.destination.namespace", kustomizationFile: "namespace",
+	gitops.Application: "spec.destination.namespace",
 }
 
 // namespaceDoubt says why the rules cannot tell which of a carrier's pods they are for, or is empty.
 // namespaces are those of the pods, with "" for none.
 func (job Job) namespaceDoubt(c carrier, namespaces []string) string {
-	// To ignore the warning is to accept the guess.
-	if !slices.ContainsFunc(job.Spec.Rules, goesByNamespace) || slices.Contains(job.Spec.Ignore, finding.NoNamespace) {
+	// A kustomization.yaml only draws rewrite's warning. To ignore the warning is to accept the guess.
+	if c.kind == kustomizationFile || !slices.ContainsFunc(job.Spec.Rules, goesByNamespace) ||
+		slices.Contains(job.Spec.Ignore, finding.NoNamespace) {
 		return ""
 	}
 	const lead = "the rules go by namespace, but that of its pods is "
