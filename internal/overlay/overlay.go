@@ -19,14 +19,16 @@ type Overlay struct {
 	File *source.File
 	// Resources holds the files that it lists as such, and Patches those that it lists as patches.
 	Resources, Patches map[string]bool
-	// OwnPatches are the entries of its own patches, without those of what it includes.
-	OwnPatches []types.Patch
+	// OwnPatches holds the text of its inline patches and its components', by their targets. Its bases' are left out.
+	OwnPatches map[*types.Selector]string
 	// Placing holds the files with patches or generators that could change where pods run.
 	Placing map[string]bool
 	// Sources holds the files that ConfigMaps are generated from, by their key there.
 	Sources map[string]string
 	// Transforms says that it does more than list resources, and Renames that it sets names, namespaces or labels.
 	Transforms, Renames bool
+	// MayChangeNames says that a patch's target may call a resource otherwise than its file does.
+	MayChangeNames bool
 	// Reshapes says that it Transforms, and that the rules look at parts of a pod which any such step may change.
 	Reshapes bool
 	// Obstacles are why it cannot be built.
@@ -44,7 +46,7 @@ type Overlay struct {
 func newOverlay(folder string) *Overlay {
 	return &Overlay{
 		Resources: map[string]bool{}, Patches: map[string]bool{}, Placing: map[string]bool{}, Sources: map[string]string{},
-		folder: folder, functions: map[string][]*manifest.Document{},
+		OwnPatches: map[*types.Selector]string{}, folder: folder, functions: map[string][]*manifest.Document{},
 	}
 }
 
@@ -131,6 +133,10 @@ func (o *Overlay) include(other *Overlay) {
 	maps.Copy(o.Placing, other.Placing)
 	maps.Copy(o.Sources, other.Sources)
 	o.Transforms, o.Renames = o.Transforms || other.Transforms, o.Renames || other.Renames
+	o.MayChangeNames = o.MayChangeNames || other.MayChangeNames
+	if other.isComponent {
+		maps.Copy(o.OwnPatches, other.OwnPatches)
+	}
 	obstacles := other.Obstacles
 	// A build can run the function only at its end.
 	if len(other.functions) > 0 {

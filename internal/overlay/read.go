@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,10 +61,11 @@ func (t *Tree) read(folder string) *Overlay {
 
 func (l entryReader) entries(k types.Kustomization) {
 	o := l.overlay
-	o.isComponent, o.OwnPatches = k.Kind == types.ComponentKind, k.Patches
+	o.isComponent = k.Kind == types.ComponentKind
 	//nolint:staticcheck // Deprecated fields are in wide use.
 	labels, jsonPatches, mergePatches := k.CommonLabels, k.PatchesJson6902, k.PatchesStrategicMerge
 	o.Renames = k.Namespace+k.NamePrefix+k.NameSuffix != "" || len(labels)+len(k.Labels)+len(k.CommonAnnotations) > 0
+	o.MayChangeNames = o.MayChangeNames || k.NamePrefix+k.NameSuffix != "" || len(k.Replacements)+len(k.Transformers) > 0
 	plain := types.Kustomization{TypeMeta: k.TypeMeta, Resources: k.Resources, Components: k.Components}
 	o.Transforms = !reflect.DeepEqual(k, plain)
 	for _, entry := range slices.Concat(k.Resources, k.Components) {
@@ -196,6 +198,11 @@ func (l entryReader) patch(p types.Patch) {
 	if p.Path != "" {
 		file, text = l.load(p.Path)
 		l.overlay.Patches[file] = true
+	} else if p.Target != nil {
+		l.overlay.OwnPatches[p.Target] = p.Patch
+	}
+	if p.Options != nil && p.Options.AllowNameChange || bytes.Contains(text, []byte("/metadata/name")) {
+		l.overlay.MayChangeNames = true
 	}
 	l.notePlacing(file, l.tree.CouldPlace(text, p.Target))
 }

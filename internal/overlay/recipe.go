@@ -1,7 +1,6 @@
 package overlay
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -40,13 +39,15 @@ func (t *Tree) CanBuild(folder, entry string) bool {
 	return len(o.Obstacles) == 0
 }
 
-// FilesOf returns the paths of the resources that a host builds from a folder and more components.
-func (t *Tree) FilesOf(folder string, components []string) map[string]bool {
+// Applied returns what a host builds from a folder, with its own patches and components. Those are its OwnPatches.
+func (t *Tree) Applied(folder string, patches []types.Patch, components []string) *Overlay {
 	// What a host includes does not bear on which kustomizations are top-level.
-	defer func(included map[string]bool) { t.included = included }(maps.Clone(t.included))
+	defer func(included map[string]bool) { t.included = included }(t.included)
+	t.included = map[string]bool{}
 	k, _ := t.Load(folder) // One that cannot be read has no build to break.
-	k.Components = slices.Concat(k.Components, components)
-	o := newOverlay(folder)
-	entryReader{t, o, filepath.Join(folder, kustomizationFile)}.entries(k)
-	return o.Resources
+	l := entryReader{t, newOverlay(folder), filepath.Join(folder, kustomizationFile)}
+	l.entries(k)
+	clear(l.overlay.OwnPatches)
+	l.entries(types.Kustomization{Patches: patches, Components: components})
+	return l.overlay
 }

@@ -22,6 +22,11 @@ func IsOurs(text string) bool {
 	return strings.TrimSpace(first) == marker
 }
 
+// Names reports whether the target of one of podplace's patches lists a name.
+func Names(target *types.Selector, name string) bool {
+	return slices.Contains(strings.Split(target.Name, "|"), regexp.QuoteMeta(name))
+}
+
 // Resource is one that a kustomization's patches are matched against.
 type Resource struct {
 	Group, Kind string

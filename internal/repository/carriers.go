@@ -3,16 +3,13 @@ package repository
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
-
-	"sigs.k8s.io/kustomize/api/types"
 
 	"podplace.dev/podplace/internal/engine"
 	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/gitops"
+	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/patch"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
@@ -27,7 +24,7 @@ type carriers struct {
 	edited map[string][]finding.Resource
 }
 
-// A patchedFolder is one that a Flux or Argo CD resource applies with podplace's patches.
+// A patchedFolder is one that a Flux or Argo CD resource applies with patches or components.
 type patchedFolder struct {
 	file     *source.File
 	location finding.Location
@@ -35,15 +32,13 @@ type patchedFolder struct {
 	options  gitops.Options
 }
 
-func isOurs(p types.Patch) bool { return patch.IsOurs(p.Patch) }
-
 func (c *carriers) add(plan engine.Plan) {
 	r := plan.Resource
 	var hosts []patchedFolder
 	for _, s := range c.finder.Sources(r) {
 		// Patches of the older kinds are an error that leaves the rest readable.
 		options, _ := gitops.ReadOptions(s.Options)
-		if s.Folder != "" && !r.Local && slices.ContainsFunc(options.Patches, isOurs) {
+		if s.Folder != "" && !r.Local && len(options.Patches)+len(options.Components) > 0 {
 			hosts = append(hosts, patchedFolder{r.File(), r.Locate(nil), s.Folder, options})
 		}
 	}
@@ -60,10 +55,10 @@ func (r run[T]) conflicts(c *carriers) (parts []pipeline.Part[T]) {
 	if len(c.edited) == 0 {
 		return nil
 	}
-	check := func(file *source.File, at finding.Location, paths map[string]bool, meets func(finding.Resource) bool) {
+	check := func(file *source.File, at finding.Location, o *overlay.Overlay) {
 		var names []string
-		for _, path := range slices.Sorted(maps.Keys(paths)) {
-			if slices.ContainsFunc(c.edited[path], meets) {
+		for _, path := range slices.Sorted(maps.Keys(o.Resources)) {
+			if slices.ContainsFunc(c.edited[path], func(id finding.Resource) bool { return mayHavePatchFor(o, id) }) {
 				names = append(names, r.job.Input.Name(path))
 			}
 		}
@@ -75,17 +70,20 @@ func (r run[T]) conflicts(c *carriers) (parts []pipeline.Part[T]) {
 		return cmp.Or(cmp.Compare(a.file.Name, b.file.Name), cmp.Compare(a.location.Line, b.location.Line))
 	})
 	for _, h := range c.hosts {
-		paths := r.tree.FilesOf(h.folder, h.options.Components)
-		check(h.file, h.location, paths, func(finding.Resource) bool { return true })
+		check(h.file, h.location, r.tree.Applied(h.folder, h.options.Patches, h.options.Components))
 	}
 	for _, o := range r.tree.TopLevel(func(string) bool { return true }) {
-		// Its patches may be for a remote base only. A base may have added to a name.
-		check(o.File, locate(o), o.Resources, func(id finding.Resource) bool {
-			return slices.ContainsFunc(o.OwnPatches, func(p types.Patch) bool {
-				return isOurs(p) && p.Target != nil && p.Target.Kind == id.Kind &&
-					strings.Contains(p.Target.Name, regexp.QuoteMeta(id.Name))
-			})
-		})
+		check(o.File, locate(o), o)
 	}
 	return parts
+}
+
+// mayHavePatchFor reports whether one of podplace's patches in an overlay may be for a resource, as its file names it.
+func mayHavePatchFor(o *overlay.Overlay, id finding.Resource) bool {
+	for target, text := range o.OwnPatches {
+		if patch.IsOurs(text) && target.Kind == id.Kind && (o.MayChangeNames || patch.Names(target, id.Name)) {
+			return true
+		}
+	}
+	return false
 }

@@ -5,6 +5,7 @@ package repository
 import (
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"podplace.dev/podplace/internal/engine"
@@ -58,8 +59,11 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 	// A build needs the edits, and the whole of each List.
 	files.Edit, files.ChangedOnly = files.Edit || hasOverlays, files.ChangedOnly && !hasOverlays
 	patched := &carriers{finder: r.gitOps.finder, edited: map[string][]finding.Resource{}}
+	mayHaveCarriers := sync.OnceValue(func() bool {
+		return hasOverlays || slices.ContainsFunc(files.Documents, gitops.MayHold)
+	})
 	files.Adjust = func(plan engine.Plan) engine.Plan {
-		if job.Pipeline.Edit {
+		if job.Pipeline.Edit && mayHaveCarriers() {
 			patched.add(plan)
 		}
 		if hasOverlays {
