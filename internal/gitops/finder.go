@@ -1,7 +1,9 @@
 package gitops
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -36,40 +38,48 @@ func gitRepositories(input *source.Input) map[string][]gitRepository {
 	for _, d := range source.Documents(input.Files...) {
 		for o := range d.Objects("GitRepository") {
 			id, spec := o.ID(), tree.Get(o.Node, "spec")
-			pins := func(key string) bool { return has(tree.Get(spec, "ref"), key) }
-			pinned := slices.ContainsFunc([]string{"tag", "semver", "commit", "name"}, pins)
+			ref := tree.Get(spec, "ref")
+			pinned := has(ref, "tag") || has(ref, "semver") || has(ref, "commit") ||
+				has(ref, "name") && !strings.HasPrefix(tree.TextAt(ref, "name"), "refs/heads/")
 			byName[id.Name] = append(byName[id.Name], gitRepository{id.Namespace, tree.TextAt(spec, "url"), pinned})
 		}
 	}
 	return byName
 }
 
-// bootstrapSource names the source that Flux was installed from.
-const bootstrapSource = "flux-system"
+// isBootstrap reports whether a sourceRef names the source that Flux was installed from.
+func isBootstrap(sourceRef *yaml.Node) bool { return tree.TextAt(sourceRef, "name") == "flux-system" }
+
+// named returns the GitRepositories, and the patches to them, that a sourceRef may mean.
+func (f Finder) named(sourceRef *yaml.Node) []gitRepository {
+	namespace := tree.TextAt(sourceRef, "namespace")
+	return slices.DeleteFunc(slices.Clone(f.flux()[tree.TextAt(sourceRef, "name")]), func(r gitRepository) bool {
+		return namespace != "" && r.namespace != "" && r.namespace != namespace
+	})
+}
 
 // isThisRepository reports whether a sourceRef of a Flux resource in file names the repository that holds file.
 func (f Finder) isThisRepository(file string, sourceRef *yaml.Node) bool {
-	kind, namespace := tree.TextAt(sourceRef, "kind"), tree.TextAt(sourceRef, "namespace")
-	name, found := tree.TextAt(sourceRef, "name"), false
-	if name == bootstrapSource {
-		// Flux Operator also syncs from a copy of the repository in a registry or a bucket.
-		return kind == "GitRepository" || kind == "OCIRepository" || kind == "Bucket"
+	if tree.TextAt(sourceRef, "kind") != "GitRepository" {
+		return false
 	}
-	for _, r := range f.flux()[name] {
-		switch {
-		case r.url == "", namespace != "" && r.namespace != "" && r.namespace != namespace:
-		case f.remotes.has(file, r.url):
-			found = true
-		default:
-			return false
-		}
+	if isBootstrap(sourceRef) {
+		return true
 	}
-	return found && kind == "GitRepository"
+	withURL := slices.DeleteFunc(f.named(sourceRef), func(r gitRepository) bool { return r.url == "" })
+	isOther := func(r gitRepository) bool { return !f.remotes.has(file, r.url) }
+	return len(withURL) > 0 && !slices.ContainsFunc(withURL, isOther)
 }
 
-// IsCheckedOut reports whether such a sourceRef names a GitRepository that the files on disk can stand for.
+// mayBeCopy reports whether a sourceRef may name a copy of this repository, from which Flux Operator can sync.
+// Only a path below the top can show that, by being here.
+func mayBeCopy(sourceRef *yaml.Node, folder string) bool {
+	kind := tree.TextAt(sourceRef, "kind")
+	return isBootstrap(sourceRef) && (kind == "OCIRepository" || kind == "Bucket") && path.Clean("/"+folder) != "/"
+}
+
+// IsCheckedOut reports whether a sourceRef in file names a GitRepository that the files on disk can stand for.
 func (f Finder) IsCheckedOut(file string, sourceRef *yaml.Node) bool {
-	name := tree.TextAt(sourceRef, "name")
-	return tree.TextAt(sourceRef, "kind") == "GitRepository" && f.isThisRepository(file, sourceRef) &&
-		(name == bootstrapSource || !slices.ContainsFunc(f.flux()[name], func(r gitRepository) bool { return r.pinned }))
+	return f.isThisRepository(file, sourceRef) &&
+		(isBootstrap(sourceRef) || !slices.ContainsFunc(f.named(sourceRef), func(r gitRepository) bool { return r.pinned }))
 }

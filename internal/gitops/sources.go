@@ -55,7 +55,7 @@ func (f Finder) Sources(r *workload.Resource) []Source {
 
 func (f Finder) fluxSource(file string, spec *yaml.Node) Source {
 	s := Source{Path: tree.TextAt(spec, "path"), Options: spec, OptionsPath: tree.Keys("spec")}
-	if f.isThisRepository(file, tree.Get(spec, "sourceRef")) {
+	if ref := tree.Get(spec, "sourceRef"); f.isThisRepository(file, ref) || mayBeCopy(ref, s.Path) {
 		s.Folder = folder(file, s.Path)
 	}
 	// Flux has no other tool, but the run does not read a chart's templates.

@@ -71,7 +71,7 @@ func TestLocalCharts(t *testing.T) {
 func TestAGitRepositoryThatIsARemote(t *testing.T) {
 	expect(t, render(t, files{
 		".git/config": "[remote \"origin\"]\nurl = https://example.invalid/repo",
-		"apps/a.yaml": fluxSource("GitRepository", "name: ours", "url: 'https://example.invalid/repo'") +
+		"apps/a.yaml": fluxSource("GitRepository", "name: ours", "url: 'https://example.invalid/repo', ref: {name: refs/heads/a}") +
 			fluxSource("GitRepository", "name: theirs", "url: 'https://example.invalid/other'") +
 			fluxSource("GitRepository", "name: pinned", "url: 'https://example.invalid/repo', ref: {tag: v1}") +
 			fluxSource("GitRepository", "name: far, namespace: a", "url: 'https://example.invalid/repo'") +
