@@ -32,7 +32,7 @@ var probe = types.Patch{Target: &types.Selector{}, Patch: `[{"op": "copy", "from
 type derivation struct {
 	patches []types.Patch
 	pass    pipeline.Pass[struct{}]
-	// namespaces are those of the resources with pods, with "" for one that names none.
+	// namespaces are those of the pods that the rules pick by namespace, with "" for one that names none.
 	namespaces []string
 }
 
@@ -61,7 +61,7 @@ func derive(kustomizations *overlay.Tree, spec v1alpha1.Spec, b build, file stri
 	job.Adjust = func(plan engine.Plan) engine.Plan {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if r := plan.Resource; len(plan.Pods) > 0 && r.SkipReason() == "" && !r.Entry.ClusterScoped {
+		if r := plan.Resource; job.Config.Engine.DependsOnNamespace(plan) && r.SkipReason() == "" && !r.Entry.ClusterScoped {
 			d.namespaces = append(d.namespaces, cmp.Or(r.ID.Namespace, spec.DefaultNamespace))
 		}
 		return plan

@@ -136,6 +136,15 @@ func (e *Engine) targets(plan Plan) bool {
 	})
 }
 
+// DependsOnNamespace reports whether the rules might treat one of a plan's pods otherwise in another namespace.
+func (e *Engine) DependsOnNamespace(plan Plan) bool {
+	return slices.ContainsFunc(e.Rules, func(rule Rule) bool {
+		return slices.ContainsFunc(plan.Pods, func(p PodPlan) bool {
+			return rule.Scope.DependsOnNamespace(new(p.Pod.Subject(p.Pod.Placement)))
+		})
+	})
+}
+
 // Excludes reports whether any rule names a pod among its exclusions.
 func (e *Engine) Excludes(pod *workload.Pod) bool {
 	s := pod.Subject(pod.Placement)

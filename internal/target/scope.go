@@ -72,6 +72,15 @@ func (s Scope) Match(pod *Subject) Match {
 	return m
 }
 
+// DependsOnNamespace reports whether a target or an exclusion picks the pod in some namespaces only.
+func (s Scope) DependsOnNamespace(pod *Subject) bool {
+	return slices.ContainsFunc(slices.Concat(s.Targets, s.Exclude), func(t Target) bool {
+		misses := t.misses(pod, true)
+		return onlyNamespace(misses) ||
+			len(misses) == 0 && slices.ContainsFunc(t, func(c Condition) bool { return c.Field == namespaceField })
+	})
+}
+
 func onlyVariable(misses []Condition, pod *Subject) string {
 	if len(misses) == 0 || slices.ContainsFunc(misses, func(c Condition) bool { return !c.hasVariable(pod) }) {
 		return ""
