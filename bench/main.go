@@ -37,11 +37,11 @@ func main() {
 	default:
 		dir, err := os.MkdirTemp("", "podplace-bench")
 		must(err)
-		b := bench{podplace: os.Args[1], dir: dir, runs: 21}
+		b := bench{podplace: os.Args[1], dir: dir, runs: 41}
 		b.speed()
 		b.startUp()
 		// Long runs vary less.
-		b.runs = 5
+		b.runs = 7
 		b.others()
 		b.growth()
 		b.overlays()
