@@ -24,6 +24,8 @@ type cluster struct {
 	// counts caches how many replicas can run, as many workloads ask the same, and domains each topology label.
 	counts  map[string]count
 	domains map[string]*domains
+	// poolAnswers caches the matchers' ofPools, by their need.
+	poolAnswers map[string][]poolAnswer
 }
 
 // A class is nodes that are alike but for their size. Its labels and taints are matched only once.
@@ -47,7 +49,7 @@ func newCluster(pods []subject, q Question) *cluster {
 	}
 	c := &cluster{
 		question: q, byName: make(map[string]Member, len(nodes)), scale: scaleOf(pods),
-		counts: map[string]count{}, domains: map[string]*domains{},
+		counts: map[string]count{}, domains: map[string]*domains{}, poolAnswers: map[string][]poolAnswer{},
 	}
 	relevant := relevanceOf(pods, slices.ContainsFunc(nodes, runsWindows))
 	classes, groups := map[string]*class{}, map[string]*Group{}

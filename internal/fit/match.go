@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -28,6 +29,13 @@ type matcher struct {
 	claims []claim
 	// need is the same for a pool.
 	need pool.Need
+	// ofPools is what the pools have answered to that need, by class. Many pods have the same need.
+	ofPools []poolAnswer
+}
+
+type poolAnswer struct {
+	asked bool
+	match pool.Match
 }
 
 func (c *cluster) matcher(s subject, own placement.Placement) *matcher {
@@ -45,6 +53,11 @@ func (c *cluster) matcher(s subject, own placement.Placement) *matcher {
 	if c.hasPools {
 		m.need = pool.NewNeed(m.wants.NodeSelector, m.wants.Required, m.keys, s.pod.Traits.PerNode)
 		m.need.OS = s.pod.Template.OS
+		key := fmt.Sprintf("%#v", m.need)
+		if c.poolAnswers[key] == nil {
+			c.poolAnswers[key] = make([]poolAnswer, len(c.classes))
+		}
+		m.ofPools = c.poolAnswers[key]
 	}
 	return m
 }
@@ -86,17 +99,28 @@ func (c *cluster) matches(m *matcher, tainted bool) []pool.Match {
 
 // labels says whether a class has the labels that the pod needs.
 func (m *matcher) labels(k *class) pool.Match {
-	switch p := k.node.Pool; {
-	case p != nil && p.Stopped != "", m.isOtherOS(k):
-		return pool.No
-	case p != nil && p.ScaledToZero:
-		return min(p.Match(m.need).Match, pool.Maybe)
-	case p != nil:
-		return p.Match(m.need).Match
-	case m.selects(k) && m.missingKey(k) == "":
+	if k.node.Pool != nil {
+		answer := &m.ofPools[k.index]
+		if !answer.asked {
+			*answer = poolAnswer{true, m.poolLabels(k)}
+		}
+		return answer.match
+	}
+	if !m.isOtherOS(k) && m.selects(k) && m.missingKey(k) == "" {
 		return pool.Yes
 	}
 	return pool.No
+}
+
+func (m *matcher) poolLabels(k *class) pool.Match {
+	switch p := k.node.Pool; {
+	case p.Stopped != "", m.isOtherOS(k):
+		return pool.No
+	case p.ScaledToZero:
+		return min(p.Match(m.need).Match, pool.Maybe)
+	default:
+		return p.Match(m.need).Match
+	}
 }
 
 // selects takes a term that does not parse as one that does not match, as the scheduler does.
