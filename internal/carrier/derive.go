@@ -59,9 +59,9 @@ func derive(kustomizations *overlay.Tree, spec v1alpha1.Spec, b build, file stri
 	}
 	var mutex sync.Mutex
 	job.Adjust = func(plan engine.Plan) engine.Plan {
-		mutex.Lock()
-		defer mutex.Unlock()
 		if r := plan.Resource; job.Config.Engine.DependsOnNamespace(plan) && r.SkipReason() == "" && !r.Entry.ClusterScoped {
+			mutex.Lock()
+			defer mutex.Unlock()
 			d.namespaces = append(d.namespaces, cmp.Or(r.ID.Namespace, spec.DefaultNamespace))
 		}
 		return plan

@@ -84,21 +84,24 @@ func (job Job) patch(kustomizations *overlay.Tree, t task) (d derivation) {
 		return d
 	}
 	d, err := job.derive(kustomizations, t)
-	switch doubt := job.namespaceDoubt(c, d.namespaces); {
-	case doubt != "":
-		d = derivation{}
-		d.add(c.location.Finding(finding.NoNamespace, "%s", doubt))
-		err = c.edit(c.stampEdits(nil))
-	case err != nil:
-		d = derivation{}
-		d.add(c.location.Finding(finding.Unreached, "%s. Its patches were left as they are.", job.explain(c, err)))
-		err = c.edit(c.stampEdits(nil))
-	default:
-		// While any pod is out of reach, the carrier goes on being named.
-		findings := d.findings()
-		err = c.write(d.patches, job.Spec, !findings.Has(finding.Unreached) && !findings.Has(finding.UnknownKind))
+	if doubt := job.namespaceDoubt(c, d.namespaces); doubt != "" {
+		return c.giveUp(finding.NoNamespace, doubt)
 	}
 	if err != nil {
+		return c.giveUp(finding.Unreached, job.explain(c, err)+". Its patches were left as they are.")
+	}
+	// While any pod is out of reach, the carrier goes on being named.
+	findings := d.findings()
+	if err := c.write(d.patches, job.Spec, !findings.Has(finding.Unreached) && !findings.Has(finding.UnknownKind)); err != nil {
+		d.add(c.document.Failure(err))
+	}
+	return d
+}
+
+// giveUp says why a carrier gets no new patches, and takes away the annotation that calls its old ones current.
+func (c carrier) giveUp(code finding.Code, why string) (d derivation) {
+	d.add(c.location.Finding(code, "%s", why))
+	if err := c.edit(c.stampEdits(nil)); err != nil {
 		d.add(c.document.Failure(err))
 	}
 	return d
