@@ -27,7 +27,7 @@ func (c *cluster) count(m *matcher, open []pool.Match, limits []limit, wanted in
 	for i, k := range c.classes {
 		standings[i] = standing{m.missingKey(k) == "", m.selects(k), !slices.ContainsFunc(k.taintsAfter, m.repels)}
 	}
-	key := c.countKey(m, open, standings, limits, wanted)
+	key := countKey(m, open, standings, limits, wanted)
 	if n, ok := c.counts[key]; ok {
 		return n
 	}
@@ -51,11 +51,8 @@ func (c *cluster) count(m *matcher, open []pool.Match, limits []limit, wanted in
 }
 
 // countKey holds all that a count depends on.
-func (c *cluster) countKey(m *matcher, open []pool.Match, standings []standing, limits []limit, wanted int) string {
-	key := fmt.Append(nil, limits, wanted, m.subject.pod.Template.NodeName)
-	if c.hasPools {
-		key = fmt.Append(key, m.need)
-	}
+func countKey(m *matcher, open []pool.Match, standings []standing, limits []limit, wanted int) string {
+	key := fmt.Append(nil, limits, wanted, m.needKey, m.subject.pod.Template.NodeName)
 	for _, match := range open {
 		key = append(key, byte(match))
 	}

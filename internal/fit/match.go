@@ -27,8 +27,9 @@ type matcher struct {
 	// keys are the topology labels that a node must have.
 	keys   []string
 	claims []claim
-	// need is the same for a pool.
-	need pool.Need
+	// need is the same for a pool, and needKey is the same for all pods with that need.
+	need    pool.Need
+	needKey string
 	// ofPools is what the pools have answered to that need, by class. Many pods have the same need.
 	ofPools []poolAnswer
 }
@@ -53,11 +54,11 @@ func (c *cluster) matcher(s subject, own placement.Placement) *matcher {
 	if c.hasPools {
 		m.need = pool.NewNeed(m.wants.NodeSelector, m.wants.Required, m.keys, s.pod.Traits.PerNode)
 		m.need.OS = s.pod.Template.OS
-		key := fmt.Sprintf("%#v", m.need)
-		if c.poolAnswers[key] == nil {
-			c.poolAnswers[key] = make([]poolAnswer, len(c.classes))
+		m.needKey = fmt.Sprintf("%#v", m.need)
+		if c.poolAnswers[m.needKey] == nil {
+			c.poolAnswers[m.needKey] = make([]poolAnswer, len(c.classes))
 		}
-		m.ofPools = c.poolAnswers[key]
+		m.ofPools = c.poolAnswers[m.needKey]
 	}
 	return m
 }
@@ -113,14 +114,15 @@ func (m *matcher) labels(k *class) pool.Match {
 }
 
 func (m *matcher) poolLabels(k *class) pool.Match {
-	switch p := k.node.Pool; {
-	case p.Stopped != "", m.isOtherOS(k):
+	p := k.node.Pool
+	if p.Stopped != "" || m.isOtherOS(k) {
 		return pool.No
-	case p.ScaledToZero:
-		return min(p.Match(m.need).Match, pool.Maybe)
-	default:
-		return p.Match(m.need).Match
 	}
+	match := p.Match(m.need).Match
+	if p.ScaledToZero {
+		return min(match, pool.Maybe)
+	}
+	return match
 }
 
 // selects takes a term that does not parse as one that does not match, as the scheduler does.
