@@ -28,11 +28,13 @@ type (
 // nodeLists are the fields that list nodes, each with what puts a node in it.
 var nodeLists = []struct {
 	key string
-	has func(before, after pool.Match) bool
+	// isChange says that the list is empty for a pod whose nodes stay the same.
+	isChange bool
+	has      func(before, after pool.Match) bool
 }{
-	{"nodes", func(_, after pool.Match) bool { return after == pool.Yes }},
-	{"gained", func(before, after pool.Match) bool { return before != pool.Yes && after == pool.Yes }},
-	{"lost", func(before, after pool.Match) bool { return before == pool.Yes && after == pool.No }},
+	{"nodes", false, func(_, after pool.Match) bool { return after == pool.Yes }},
+	{"gained", true, func(before, after pool.Match) bool { return before != pool.Yes && after == pool.Yes }},
+	{"lost", true, func(before, after pool.Match) bool { return before == pool.Yes && after == pool.No }},
 }
 
 // JSON writes the answer for programs, each pod on a line. Each
@@ -69,12 +71,13 @@ type jsonNode struct {
 
 func appendNodeLists(line []byte, row fit.Row, nodes []jsonNode) []byte {
 	only, listed := row.Pod.Template.NodeName, make([]bool, len(row.After))
+	unchanged := slices.Equal(row.Before, row.After)
 	for _, list := range nodeLists {
 		line = append(line, `,"`+list.key+`":[`...)
-		for i := range listed {
-			listed[i] = list.has(row.Before[i], row.After[i])
-		}
-		if slices.Contains(listed, true) {
+		if !list.isChange || !unchanged {
+			for i := range listed {
+				listed[i] = list.has(row.Before[i], row.After[i])
+			}
 			for i := range nodes {
 				if n := &nodes[i]; listed[n.group] && (only == "" || only == n.name) {
 					line = append(line, n.item...)
