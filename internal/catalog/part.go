@@ -88,7 +88,8 @@ func (c compiler) part(at tree.Path, component *v1alpha1.Component) part {
 	if c.fieldNames(at.Key("also"), component.Also); base == nil && len(component.Also) > 0 {
 		c.check.Fail(at.Key("also"), "also needs podSpec or podFields; without them, give each field's path")
 	}
-	p.containers, p.template = append(c.paths(at, component.Containers, "containers"), containersIn(base)...), c.template(at, component, base)
+	p.containers = append(c.paths(at, component.Containers, "containers"), containersIn(base)...)
+	p.template = c.template(at, component, base)
 	for i, r := range component.Replaces {
 		if r.Path == "" || r.What == "" {
 			c.check.Fail(at.Key("replaces").Item(i), "give a path, and what creating it replaces")

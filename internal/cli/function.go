@@ -8,13 +8,14 @@ import (
 )
 
 func (p *program) runFunction() error {
-	input, err := p.reader().Stream(source.Stdin, finding.InvalidInput)
+	reader := p.reader()
+	input, err := reader.Stream(source.Stdin, finding.InvalidInput)
 	if err != nil {
 		return err
 	}
 	output, findings := function.Text(input)
 	if output != nil {
-		if tooLarge := p.reader().CheckEditedSizes([]*source.File{{Stream: output}}); tooLarge != nil {
+		if tooLarge := reader.CheckEditedSizes([]*source.File{{Stream: output}}); tooLarge != nil {
 			// kpt takes no output as an order to delete the package, and even one more result may not fit.
 			output, findings = manifest.Split("", input.Text), append(findings, tooLarge...)
 		}

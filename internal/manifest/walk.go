@@ -65,8 +65,9 @@ func (o Object) typeOf() (apiVersion, kind string) {
 	if kind := kindOf(o.Node); kind != "" || len(o.Parents) == 0 {
 		return tree.TextAt(o.Node, "apiVersion"), kind
 	}
-	if list := o.Parents[len(o.Parents)-1]; ItemKind(list) != "" {
-		return tree.TextAt(list, "apiVersion"), ItemKind(list)
+	list := o.Parents[len(o.Parents)-1]
+	if kind := ItemKind(list); kind != "" {
+		return tree.TextAt(list, "apiVersion"), kind
 	}
 	return "", ""
 }

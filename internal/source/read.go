@@ -79,9 +79,11 @@ func (r Reader) loadAll(files []*File) error {
 	var failed atomic.Bool
 	failures := make([]error, len(found))
 	manifest.Each(found, func(i int) {
-		if !failed.Load() {
-			failures[i] = r.load(found[i])
-			failed.CompareAndSwap(false, failures[i] != nil)
+		if failed.Load() {
+			return
+		}
+		if failures[i] = r.load(found[i]); failures[i] != nil {
+			failed.Store(true)
 		}
 	})
 	if i := slices.IndexFunc(failures, func(err error) bool { return err != nil }); i >= 0 {
