@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -68,11 +67,7 @@ func (w condition) holds(document *yaml.Node, root tree.Path) bool {
 	if tree.IsNull(n) {
 		return w.negated
 	}
-	text := n.Value
-	// As for kubectl, a bare no or False is false.
-	if b := false; n.Kind == yaml.ScalarNode && n.Style == 0 && n.Decode(&b) == nil {
-		text = strconv.FormatBool(b)
-	}
+	text := tree.Normalized(n)
 	if w.value != nil {
 		return (text == *w.value) != w.negated
 	}

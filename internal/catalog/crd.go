@@ -48,7 +48,7 @@ func readCRD(resource *yaml.Node) *CRD {
 	}
 	for _, v := range tree.Items(tree.Get(spec, "versions")) {
 		schema := tree.Get(v, "schema", "openAPIV3Schema")
-		if schema != nil && tree.TextAt(v, "served") != "false" {
+		if schema != nil && tree.Normalized(tree.Get(v, "served")) != "false" {
 			crd.Versions = append(crd.Versions, Version{tree.TextAt(v, "name"), schema})
 		}
 	}
@@ -77,8 +77,8 @@ func (v Version) Field(path tree.Path) (schema *yaml.Node, kept bool) {
 			next = tree.Get(schema, "additionalProperties")
 		}
 		if !tree.Is(next, yaml.MappingNode) {
-			freeForm := tree.TextAt(schema, "x-kubernetes-preserve-unknown-fields") == "true"
-			return nil, freeForm || tree.Text(next) == "true"
+			freeForm := tree.IsTrue(tree.Get(schema, "x-kubernetes-preserve-unknown-fields"))
+			return nil, freeForm || tree.IsTrue(next)
 		}
 		schema = next
 	}

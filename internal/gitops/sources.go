@@ -101,7 +101,7 @@ func argoTool(n *yaml.Node, folder string) Tool {
 		return Helm
 	case !has(n, "directory") && (folder == "" || source.KustomizationIn(folder) != ""):
 		return Kustomize
-	case hasJsonnet(folder, tree.TextAt(n, "directory", "recurse") == "true"):
+	case hasJsonnet(folder, tree.IsTrue(tree.Get(n, "directory", "recurse"))):
 		return Jsonnet
 	}
 	return Directory

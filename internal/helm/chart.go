@@ -64,7 +64,7 @@ func (r renderer) chartOf(release Release) (chart, error) {
 	default:
 		err = cannotFetch(referenceAt(ref))
 	}
-	c.valuesFiles, c.ignoreMissing = valuesFiles(spec), isTrue(spec, "ignoreMissingValuesFiles")
+	c.valuesFiles, c.ignoreMissing = valuesFiles(spec), tree.IsTrue(tree.Get(spec, "ignoreMissingValuesFiles"))
 	if err == nil && standIn != "" && tree.TextAt(ref, "kind") == "GitRepository" {
 		c.valuesFiles, c.top = standInFiles(c.valuesFiles, tree.TextAt(spec, "chart"), c.location)
 	}
@@ -125,7 +125,7 @@ func registryChart(spec *yaml.Node, address string, flags ...string) (chart, err
 	if !hasScheme(address, "oci") || slices.Contains(strings.Split(address, "/"), "..") {
 		return chart{}, errors.New("the source's url must be oci://, a host and a path")
 	}
-	if isTrue(spec, "insecure") {
+	if tree.IsTrue(tree.Get(spec, "insecure")) {
 		flags = append(flags, "--plain-http")
 	}
 	return chart{location: address, flags: flags}, nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -17,7 +16,9 @@ func Namespace(release *yaml.Node) string {
 }
 
 // RunsTests reports whether Flux runs the tests of a HelmRelease's chart.
-func RunsTests(release *yaml.Node) bool { return isTrue(release, "spec", "test", "enable") }
+func RunsTests(release *yaml.Node) bool {
+	return tree.IsTrue(tree.Get(release, "spec", "test", "enable"))
+}
 
 // releaseName returns the name that Flux gives Helm, which takes at most 53 characters.
 func releaseName(release *yaml.Node) string {
@@ -31,8 +32,4 @@ func releaseName(release *yaml.Node) string {
 	}
 	sum := sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%s-%x", name[:40], sum[:6])
-}
-
-func isTrue(n *yaml.Node, keys ...string) bool {
-	return strings.EqualFold(tree.TextAt(n, keys...), "true")
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"podplace.dev/podplace/internal/tree"
 )
 
 // A renderer renders one release at each call.
@@ -63,7 +65,7 @@ func (r renderer) flags(release *yaml.Node) []string {
 	for _, version := range r.options.APIVersions {
 		flags = append(flags, "--api-versions="+version)
 	}
-	if isTrue(release, "spec", "install", "disableSchemaValidation") {
+	if tree.IsTrue(tree.Get(release, "spec", "install", "disableSchemaValidation")) {
 		flags = append(flags, "--skip-schema-validation")
 	}
 	return flags

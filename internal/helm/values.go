@@ -31,7 +31,7 @@ func (x index) valuesOf(release Release, hidden *secrets) ([]byte, error) {
 	l := layers{referred: tree.Map(), inline: inline}
 	for _, from := range tree.Items(tree.Get(release.Node, "spec", "valuesFrom")) {
 		data, err := x.read(from, release)
-		if isTrue(from, "optional") && (errors.Is(err, errAbsent) || errors.Is(err, errEncrypted)) {
+		if tree.IsTrue(tree.Get(from, "optional")) && (errors.Is(err, errAbsent) || errors.Is(err, errEncrypted)) {
 			continue
 		}
 		var added *yaml.Node
@@ -64,7 +64,7 @@ func (l *layers) add(from *yaml.Node, data string) (*yaml.Node, error) {
 		return nil, err
 	}
 	value := quoted(data)
-	if !isTrue(from, "literal") {
+	if !tree.IsTrue(tree.Get(from, "literal")) {
 		if value, err = parseTargetValue(data); err != nil {
 			return nil, err
 		}

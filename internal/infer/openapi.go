@@ -81,7 +81,7 @@ func openAPIShape(key string, n *yaml.Node) shape {
 }
 
 func isFreeForm(n *yaml.Node) bool {
-	return tree.Get(n, "properties") == nil && tree.TextAt(n, "x-kubernetes-preserve-unknown-fields") == "true"
+	return tree.Get(n, "properties") == nil && tree.IsTrue(tree.Get(n, "x-kubernetes-preserve-unknown-fields"))
 }
 
 // takesAnyToleration reports whether the schema of a list accepts whatever a pod's tolerations may hold.

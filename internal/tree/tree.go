@@ -52,6 +52,17 @@ func Text(n *yaml.Node) string {
 	return Resolve(n).Value
 }
 
+// Normalized is Text, but gives true or false for each bare word that kubectl takes for one, such as yes or False.
+func Normalized(n *yaml.Node) string {
+	if b := false; !IsNull(n) && Is(n, yaml.ScalarNode) && Resolve(n).Style == 0 && n.Decode(&b) == nil {
+		return strconv.FormatBool(b)
+	}
+	return Text(n)
+}
+
+// IsTrue reports whether n says true, in any of its spellings.
+func IsTrue(n *yaml.Node) bool { return Normalized(n) == "true" }
+
 // Items returns the items of a list, or nil for anything else.
 func Items(n *yaml.Node) []*yaml.Node {
 	if !Is(n, yaml.SequenceNode) {

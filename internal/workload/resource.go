@@ -119,7 +119,7 @@ func (r *Resource) File() *source.File { return r.document.File }
 // Controller returns the owner that would revert an edit, or "".
 func (r *Resource) Controller() string {
 	for _, owner := range tree.Items(tree.Get(r.metadata, "ownerReferences")) {
-		if tree.TextAt(owner, "controller") == "true" {
+		if tree.IsTrue(tree.Get(owner, "controller")) {
 			return tree.TextAt(owner, "kind") + " " + tree.TextAt(owner, "name")
 		}
 	}
