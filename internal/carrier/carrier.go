@@ -43,7 +43,7 @@ func find(input *source.Input, config *pipeline.Config, finder gitops.Finder) ([
 		failures finding.List
 	)
 	documents := source.Documents(input.Files...)
-	index := workload.NewIndex(config.Spec(), config.Catalog(), nil, documents, nil, nil)
+	index := workload.NewIndex(config.Spec(), config.Catalog(), nil, documents, workload.NewCRDs(documents, nil), nil)
 	for _, d := range documents {
 		isFile := source.IsKustomization(d.File.Name)
 		if d.File.Role == source.Patch || d.File.Unrendered != "" || !isFile && !gitops.MayHold(d) {

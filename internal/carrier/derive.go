@@ -53,7 +53,8 @@ func derive(kustomizations *overlay.Tree, spec v1alpha1.Spec, b build, file stri
 	}
 	spec.DefaultNamespace = cmp.Or(b.namespace, spec.DefaultNamespace)
 	job := pipeline.Job{Config: pipeline.Compile(spec), Documents: source.NodeDocuments(nodes), Edit: true}
-	job.CRDs = workload.NewCRDs(source.Documents(&source.File{Stream: manifest.Split("", b.rendered)}), nil)
+	whole := workload.NewCRDs(source.Documents(&source.File{Stream: manifest.Split("", b.rendered)}), nil)
+	job.CRDs = workload.NewCRDs(job.Documents, whole)
 	for i := range job.Documents {
 		job.Documents[i].File = &source.File{Name: file}
 	}

@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -45,7 +46,7 @@ func (c *Config) Catalog() *catalog.Catalog { return c.catalog }
 type Job struct {
 	Config    *Config
 	Documents []source.Document
-	// CRDs, if set, are those of an earlier job. They count before any among the documents.
+	// CRDs, if set, count in place of those among the documents.
 	CRDs *workload.CRDs
 	// Admitters, if set, are the Namespaces and RuntimeClasses that count where the documents have none of the name.
 	Admitters *workload.Admitters
@@ -98,7 +99,8 @@ func Gather[T any](job Job, read Reader[T]) Pass[T] {
 	if read != nil || len(c.spec.Nodes) > 0 {
 		fields = placement.Fields[:]
 	}
-	p := planner[T]{job, workload.NewIndex(c.spec, c.catalog, fields, job.Documents, job.CRDs, job.Admitters), read}
+	crds := cmp.Or(job.CRDs, workload.NewCRDs(job.Documents, nil))
+	p := planner[T]{job, workload.NewIndex(c.spec, c.catalog, fields, job.Documents, crds, job.Admitters), read}
 	total := newTotal[T](job)
 	var mutex sync.Mutex
 	manifest.Each(job.Documents, func(i int) {

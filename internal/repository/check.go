@@ -10,6 +10,7 @@ import (
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/pipeline"
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/workload"
 )
 
 // check builds an overlay from the edited files, and returns its pods and what is wrong with them.
@@ -57,7 +58,7 @@ func (r run[T]) gather(
 	o *overlay.Overlay, built []overlay.Built, adjust func(plan engine.Plan, origin string) engine.Plan,
 ) pipeline.Pass[T] {
 	job, origins := r.job.Pipeline, map[*source.File]overlay.Built{}
-	job.Edit, job.Progress, job.Documents, job.CRDs, job.Admitters = false, nil, nil, r.crds, r.admitters
+	job.Edit, job.Progress, job.Documents, job.Admitters = false, nil, nil, r.admitters
 	for _, b := range built {
 		if b.Origin != "" && r.job.Input.File(b.Origin) == nil && r.job.Input.Excludes(b.Origin) {
 			continue
@@ -66,6 +67,7 @@ func (r run[T]) gather(
 		d.File = &source.File{Name: o.File.Name, Target: o.File.Target}
 		job.Documents, origins[d.File] = append(job.Documents, d), b
 	}
+	job.CRDs = workload.NewCRDs(job.Documents, r.crds)
 	job.Adjust = func(plan engine.Plan) engine.Plan {
 		return adjust(r.withoutGenerated(o, r.adjustInstallers(plan)), origins[plan.Resource.File()].Origin)
 	}

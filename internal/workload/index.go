@@ -38,11 +38,11 @@ type Index struct {
 // NewIndex returns the index of a run that needs the given fields of each pod. It may be used from several goroutines.
 func NewIndex(
 	spec v1alpha1.Spec, kinds *catalog.Catalog, fields []placement.Field, documents []source.Document,
-	earlier *CRDs, fallback *Admitters,
+	crds *CRDs, fallback *Admitters,
 ) *Index {
 	x := &Index{
 		catalog: kinds, defaultNamespace: spec.DefaultNamespace, infer: spec.Infer, fields: fields,
-		documents: documents, roles: source.FindRoles(documents), crds: NewCRDs(documents, earlier),
+		documents: documents, roles: source.FindRoles(documents), crds: crds,
 		admitters: NewAdmitters(documents, fallback),
 	}
 	x.autoscalers = sync.OnceValue(x.findAutoscalers)
