@@ -50,16 +50,22 @@ func (c compiler) entry(at tree.Path, kind v1alpha1.Kind) *Entry {
 
 // checkOverlap refuses paths by which one field would be written into another. Components may share a field.
 func (c compiler) checkOverlap(at tree.Path, parts []part) {
-	holds := map[string]placement.Field{}
+	// lastSteps spares most prefixes from being formatted, which each run would feel.
+	holds, lastSteps := map[string]placement.Field{}, map[tree.Step]bool{}
 	for _, p := range parts {
 		for _, f := range placement.Fields {
-			holds[p.fields[f].String()] = f
+			if path := p.fields[f]; len(path) > 0 {
+				holds[path.String()], lastSteps[path[len(path)-1]] = f, true
+			}
 		}
 	}
 	for i, p := range parts {
 		for _, f := range placement.Fields {
 			path := p.fields[f]
 			for n := 1; n <= len(path); n++ {
+				if !lastSteps[path[n-1]] {
+					continue
+				}
 				if other, taken := holds[path[:n].String()]; taken && (other != f || n < len(path)) {
 					c.check.Fail(at.Key("components").Item(i).Key(f.String()),
 						"%s holds the %s; give each field a path of its own", path[:n], other)

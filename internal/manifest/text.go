@@ -15,7 +15,10 @@ func lines(text []byte) iter.Seq2[int, []byte] {
 			if carriageReturn < start {
 				carriageReturn = indexFrom(text, start, '\r')
 			}
-			end := nextLine(text, indexFrom(text[:carriageReturn], start, '\n'))
+			end := indexFrom(text[:carriageReturn], start, '\n') + 1
+			if end > carriageReturn {
+				end = nextLine(text, carriageReturn)
+			}
 			if !yield(start, text[start:end]) {
 				return
 			}
