@@ -47,8 +47,10 @@ func TestKustomization(t *testing.T) {
 	podplace := buildPodplace(t)
 	for name, test := range map[string]struct {
 		kustomization string
-		args          []string
-		want          pods
+		// options are more lines of the Flux Kustomization's spec.
+		options string
+		args    []string
+		want    pods
 	}{
 		"manifests that are given": {
 			args: []string{"-c", "podplace.yaml", "rendered/queue.yaml"},
@@ -67,6 +69,11 @@ func TestKustomization(t *testing.T) {
 			args: []string{"--tolerate=ssd", "--target-namespace=shop", "--target-name=shop-queue", "--render"},
 			want: pods{"shop/shop-queue": {spot, ssd}, "shop/shop-compact": nil},
 		},
+		"rules see the final image": {
+			options: "  images: [{name: example.com/queue, newName: mirror.example/queue}]\n",
+			args:    []string{"--tolerate=ssd", "--target-image=mirror.example/*", "--render"},
+			want:    pods{"shop/shop-queue": {spot, ssd}, "shop/shop-compact": {ssd}},
+		},
 		"removing what its own patch adds": {
 			args: []string{"--untolerate=spot", "--render"},
 			want: pods{"shop/shop-queue": nil, "shop/shop-compact": nil},
@@ -77,7 +84,7 @@ func TestKustomization(t *testing.T) {
 			file := filepath.Join(root, "cluster", "queue.yaml")
 			// The source becomes this repository, so that --render can build it.
 			text := strings.Replace(read(t, file), "    name: queue\n", "    name: flux-system\n", 1)
-			write(t, file, text)
+			write(t, file, text+test.options)
 			write(t, filepath.Join(root, "deploy", "queue.yaml"), read(t, filepath.Join(root, "rendered", "queue.yaml")))
 			if test.kustomization != "" {
 				write(t, filepath.Join(root, "deploy", "kustomization.yaml"), test.kustomization)

@@ -92,7 +92,7 @@ func (c carrier) postRender(kustomizations *overlay.Tree, r overlay.Recipe) ([]b
 		if err := applyOptions(tree.Get(renderer, "kustomize"), &r.Kustomization); err != nil {
 			return nil, err
 		}
-		if len(r.Kustomization.Patches) == 0 {
+		if len(r.Kustomization.Patches)+len(r.Kustomization.Images) == 0 {
 			continue
 		}
 		built, err := kustomizations.BuildRecipe(r)

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
+	"reflect"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 	k8syaml "sigs.k8s.io/yaml"
@@ -16,16 +19,26 @@ import (
 
 // Options are those with which Flux and Argo CD change a kustomization.
 type Options struct {
-	Patches         []types.Patch     `json:"patches"`
-	Components      []string          `json:"components"`
-	Namespace       string            `json:"namespace"`
-	TargetNamespace string            `json:"targetNamespace"`
-	NamePrefix      string            `json:"namePrefix"`
-	NameSuffix      string            `json:"nameSuffix"`
-	CommonLabels    map[string]string `json:"commonLabels"`
-	CommonMetadata  struct {
-		Labels map[string]string `json:"labels"`
+	Patches         []types.Patch `json:"patches"`
+	Components      []string      `json:"components"`
+	Namespace       string        `json:"namespace"`
+	TargetNamespace string        `json:"targetNamespace"`
+	NamePrefix      string        `json:"namePrefix"`
+	NameSuffix      string        `json:"nameSuffix"`
+	Images          []image       `json:"images"`
+	Replicas        []struct {
+		Name  string             `json:"name"`
+		Count intstr.IntOrString `json:"count"`
+	} `json:"replicas"`
+	// Flux's CommonMetadata is for resources alone. Argo CD's CommonLabels are for their pods too, unless it is told otherwise.
+	CommonMetadata struct {
+		Labels      map[string]string `json:"labels"`
+		Annotations map[string]string `json:"annotations"`
 	} `json:"commonMetadata"`
+	CommonLabels          map[string]string `json:"commonLabels"`
+	CommonAnnotations     map[string]string `json:"commonAnnotations"`
+	LabelWithoutSelector  bool              `json:"labelWithoutSelector"`
+	LabelIncludeTemplates bool              `json:"labelIncludeTemplates"`
 	// These two are of older versions of Flux.
 	PatchesStrategicMerge []json.RawMessage `json:"patchesStrategicMerge"`
 	PatchesJSON6902       []json.RawMessage `json:"patchesJson6902"`
@@ -49,9 +62,29 @@ func (o Options) ApplyTo(k *types.Kustomization) {
 	k.Patches, k.Components = slices.Concat(k.Patches, o.Patches), slices.Concat(k.Components, o.Components)
 	k.Namespace = cmp.Or(o.TargetNamespace, o.Namespace, k.Namespace)
 	k.NamePrefix, k.NameSuffix = cmp.Or(o.NamePrefix, k.NamePrefix), cmp.Or(o.NameSuffix, k.NameSuffix)
-	for _, labels := range []map[string]string{o.CommonLabels, o.CommonMetadata.Labels} {
-		if len(labels) > 0 {
-			k.Labels = append(slices.Clip(k.Labels), types.Label{Pairs: labels})
+	for _, i := range o.Images {
+		k.Images = i.setIn(k.Images)
+	}
+	// Of two counts for one name, the later one holds.
+	for _, r := range o.Replicas {
+		k.Replicas = append(slices.Clip(k.Replicas), types.Replica{Name: r.Name, Count: int64(r.Count.IntValue())})
+	}
+	for _, label := range []types.Label{
+		{Pairs: o.CommonLabels, IncludeTemplates: !o.LabelWithoutSelector || o.LabelIncludeTemplates},
+		{Pairs: o.CommonMetadata.Labels},
+	} {
+		if len(label.Pairs) > 0 {
+			k.Labels = append(slices.Clip(k.Labels), label)
 		}
 	}
+	if len(o.CommonAnnotations)+len(o.CommonMetadata.Annotations) > 0 {
+		all := map[string]string{}
+		for _, annotations := range []map[string]string{k.CommonAnnotations, o.CommonAnnotations, o.CommonMetadata.Annotations} {
+			maps.Copy(all, annotations)
+		}
+		k.CommonAnnotations = all
+	}
 }
+
+// IsZero reports whether the host builds a folder as kustomize alone would.
+func (o Options) IsZero() bool { return reflect.ValueOf(o).IsZero() }

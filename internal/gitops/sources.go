@@ -43,12 +43,11 @@ func (s Source) IsRead() bool { return s.Entered && (s.Tool == Kustomize || s.To
 
 // Sources returns those of a resource that give manifests. Only a Kustomization or an Application has any.
 func (f Finder) Sources(r *workload.Resource) []Source {
-	file, spec := r.File().Target, tree.Get(r.Node, "spec")
 	switch KindOf(r) {
 	case Kustomization:
-		return []Source{f.fluxSource(file, spec)}
+		return []Source{f.fluxSource(r.File().Target, tree.Get(r.Node, "spec"))}
 	case Application:
-		return f.argoSources(file, spec)
+		return f.argoSources(r.File().Target, tree.Get(r.Node, "spec"))
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ const (
 // kustomize has global state, so builds must not overlap.
 // The CRDs from the input may come without their schemas.
 func (t *Tree) Build(o *Overlay, edited bool) ([]Built, error) {
-	k := t.parsed[source.Resolve(source.KustomizationIn(o.folder))]
+	k := o.kustomization
 	k.Transformers = append(slices.Clip(k.Transformers), keepAnnotations)
 	k.BuildMetadata = append(slices.Clip(k.BuildMetadata), types.OriginAnnotations)
 	return t.buildEitherWay(o, Recipe{Folder: o.folder, Kustomization: k}, edited)
@@ -115,7 +115,7 @@ func (t *Tree) build(o *Overlay, r Recipe, v view) (built []Built, err error) {
 
 // serve returns the text that a build gets for a file.
 func (t *Tree) serve(path string, v view) ([]byte, error) {
-	if _, checked := t.parsed[path]; source.IsKustomization(path) && !checked {
+	if source.IsKustomization(path) && !t.offline[path] {
 		return nil, fmt.Errorf("%s was not checked for remote entries", path)
 	}
 	if t.blank[path] {

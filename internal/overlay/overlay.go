@@ -34,9 +34,10 @@ type Overlay struct {
 	// Obstacles are why it cannot be built.
 	Obstacles []Obstacle
 
-	folder      string
-	isComponent bool
-	extent      extent
+	folder        string
+	kustomization types.Kustomization
+	isComponent   bool
+	extent        extent
 	// functions are the configs of podplace's own function, by their entry in its transformers.
 	functions map[string][]*manifest.Document
 	// complete says that all of its entries have been read.
@@ -83,8 +84,8 @@ type Tree struct {
 	// byFolder holds each kustomization that was read, and included those that another one lists.
 	byFolder map[string]*Overlay
 	included map[string]bool
-	// parsed holds each kustomization's file as kustomize reads it, unless it has a remote entry.
-	parsed map[string]types.Kustomization
+	// offline holds the file of each kustomization that has no remote entry, nor another obstacle.
+	offline map[string]bool
 	// blank holds the configs of generators that a build does without.
 	blank map[string]bool
 	// texts caches the files that are not in the input.
@@ -100,7 +101,7 @@ func Read(input *source.Input, reader source.Reader, config *pipeline.Config) *T
 	t := &Tree{
 		input: input, reader: reader, catalog: config.Catalog(), readsTemplate: config.Engine.ReadsTemplate(),
 		byFolder: map[string]*Overlay{}, included: map[string]bool{},
-		parsed: map[string]types.Kustomization{}, texts: map[string][]byte{}, brief: map[viewedFile][]byte{},
+		offline: map[string]bool{}, texts: map[string][]byte{}, brief: map[viewedFile][]byte{},
 		blank: map[string]bool{}, extents: map[string]extent{},
 	}
 	for _, f := range input.Kustomizations {
@@ -111,16 +112,20 @@ func Read(input *source.Input, reader source.Reader, config *pipeline.Config) *T
 	return t
 }
 
-// TopLevel returns the kustomizations in the input that no other includes, and those whose
-// folder is applied by itself. A Component is never one.
-func (t *Tree) TopLevel(isApplied func(folder string) bool) []*Overlay {
-	var top []*Overlay
+// All returns the kustomizations in the input, but for Components.
+func (t *Tree) All() []*Overlay {
+	var all []*Overlay
 	for _, folder := range slices.Sorted(maps.Keys(t.byFolder)) {
-		if o := t.byFolder[folder]; o.File != nil && !o.isComponent && (!t.included[folder] || isApplied(folder)) {
-			top = append(top, o)
+		if o := t.byFolder[folder]; o.File != nil && !o.isComponent {
+			all = append(all, o)
 		}
 	}
-	return top
+	return all
+}
+
+// TopLevel returns those of All that no other includes, and those whose folder is applied by itself.
+func (t *Tree) TopLevel(applied map[string]bool) []*Overlay {
+	return slices.DeleteFunc(t.All(), func(o *Overlay) bool { return t.included[o.folder] && !applied[o.folder] })
 }
 
 // At returns the kustomization in a folder, or nil if the input leads to none there.

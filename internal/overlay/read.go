@@ -53,9 +53,7 @@ func (t *Tree) read(folder string) *Overlay {
 	}
 	o.extent = t.extentOfFile(l.file)
 	l.entries(k)
-	if len(o.Obstacles) == 0 {
-		t.parsed[l.file] = k
-	}
+	o.kustomization, t.offline[l.file] = k, len(o.Obstacles) == 0
 	return o
 }
 

@@ -38,16 +38,3 @@ func (t *Tree) CanBuild(folder, entry string) bool {
 	entryReader{t, o, filepath.Join(folder, kustomizationFile)}.entries(types.Kustomization{Resources: []string{entry}})
 	return len(o.Obstacles) == 0
 }
-
-// Applied returns what a host builds from a folder, with its own patches and components. Those are its OwnPatches.
-func (t *Tree) Applied(folder string, patches []types.Patch, components []string) *Overlay {
-	// What a host includes does not bear on which kustomizations are top-level.
-	defer func(included map[string]bool) { t.included = included }(t.included)
-	t.included = map[string]bool{}
-	k, _ := t.Load(folder) // One that cannot be read has no build to break.
-	l := entryReader{t, newOverlay(folder), filepath.Join(folder, kustomizationFile)}
-	l.entries(k)
-	clear(l.overlay.OwnPatches)
-	l.entries(types.Kustomization{Patches: patches, Components: components})
-	return l.overlay
-}

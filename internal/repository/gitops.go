@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -12,50 +13,83 @@ import (
 	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/source"
+	"podplace.dev/podplace/internal/workload"
 )
 
-// gitOps knows which Flux Kustomizations and Argo CD Applications apply folders that the run reads itself.
+// gitOps knows what the Flux Kustomizations and Argo CD Applications that it has seen apply.
+// It may be used from several goroutines.
 type gitOps struct {
 	tree   *overlay.Tree
 	finder gitops.Finder
-	// applied holds the folders that they are known to apply.
-	applied *sync.Map
+	mutex  sync.Mutex
+	hosts  []host
 }
 
-func newGitOps(input *source.Input, kustomizations *overlay.Tree) gitOps {
-	return gitOps{kustomizations, gitops.NewFinder(input), &sync.Map{}}
+// A host is a Flux or Argo CD resource, with one of its sources.
+type host struct {
+	file     *source.File
+	location finding.Location
+	source   gitops.Source
+	options  gitops.Options
+	// reached says that the source goes through podplace's plugin, or that the run read
+	// its files and the host's patches and components leave the placement there as it is.
+	reached bool
 }
 
-// applies reports whether any resource that withoutReached has seen applies a folder.
-func (g gitOps) applies(folder string) bool {
-	_, ok := g.applied.Load(folder)
-	return ok
+// add notes the sources of a resource, and returns them.
+func (g *gitOps) add(r *workload.Resource) (hosts []host) {
+	for _, s := range g.finder.Sources(r) {
+		// Patches of the older kinds are an error that leaves the rest readable.
+		options, err := gitops.ReadOptions(s.Options)
+		reached := s.Tool == gitops.OurPlugin || s.IsRead() && err == nil && !g.mayPlace(s.Folder, options)
+		hosts = append(hosts, host{r.File(), r.Locate(nil), s, options, reached && !r.InPatch})
+	}
+	if hosts != nil && !r.Local {
+		g.mutex.Lock()
+		defer g.mutex.Unlock()
+		g.hosts = append(g.hosts, hosts...)
+	}
+	return hosts
+}
+
+// mayPlace reports whether a host's patches or components could undo an edit to the files of a folder.
+func (g *gitOps) mayPlace(folder string, options gitops.Options) bool {
+	patchMayPlace := func(p types.Patch) bool { return p.Path != "" || g.tree.CouldPlace([]byte(p.Patch), p.Target) }
+	componentMayPlace := func(entry string) bool {
+		c := g.tree.At(source.Resolve(filepath.Join(folder, entry)))
+		return c == nil || c.File == nil || c.Reshapes || len(c.Placing)+len(c.Obstacles) > 0
+	}
+	return slices.ContainsFunc(options.Patches, patchMayPlace) || slices.ContainsFunc(options.Components, componentMayPlace)
+}
+
+// seen returns the hosts so far, in the order of their files and lines.
+func (g *gitOps) seen() []host {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return slices.SortedStableFunc(slices.Values(g.hosts), func(a, b host) int {
+		at, other := a.location, b.location
+		return cmp.Or(cmp.Compare(at.File, other.File), at.Line-other.Line, cmp.Compare(at.Title(), other.Title()))
+	})
+}
+
+// applied returns the folders that the hosts so far apply, and that the run read.
+func (g *gitOps) applied() map[string]bool {
+	folders := map[string]bool{}
+	for _, h := range g.seen() {
+		if h.source.IsRead() {
+			folders[h.source.Folder] = true
+		}
+	}
+	return folders
 }
 
 // withoutReached drops unreached from the plan of a resource if the pods of all its sources are reached.
-func (g gitOps) withoutReached(plan engine.Plan, sources []gitops.Source) engine.Plan {
-	if len(sources) > 0 && !slices.ContainsFunc(sources, func(s gitops.Source) bool { return !g.isReached(s) }) {
+func withoutReached(plan engine.Plan, hosts []host) engine.Plan {
+	if len(hosts) > 0 && !slices.ContainsFunc(hosts, func(h host) bool { return !h.reached }) {
 		plan.Unreached = nil
 		plan.Findings = slices.DeleteFunc(plan.Findings, func(f finding.Finding) bool {
 			return f.Code == finding.Unreached
 		})
 	}
 	return plan
-}
-
-// isReached reports whether a source goes through podplace's plugin, or the run read
-// its files and the host's patches and components leave the placement there as it is.
-func (g gitOps) isReached(s gitops.Source) bool {
-	if !s.IsRead() {
-		return s.Tool == gitops.OurPlugin
-	}
-	g.applied.Store(s.Folder, true)
-	options, err := gitops.ReadOptions(s.Options)
-	patchMayPlace := func(p types.Patch) bool { return p.Path != "" || g.tree.CouldPlace([]byte(p.Patch), p.Target) }
-	componentMayPlace := func(entry string) bool {
-		c := g.tree.At(source.Resolve(filepath.Join(s.Folder, entry)))
-		return c == nil || c.File == nil || c.Reshapes || len(c.Placing)+len(c.Obstacles) > 0
-	}
-	return err == nil && !slices.ContainsFunc(options.Patches, patchMayPlace) &&
-		!slices.ContainsFunc(options.Components, componentMayPlace)
 }

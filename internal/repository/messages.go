@@ -96,6 +96,20 @@ func relabelled(p engine.PodPlan) finding.Finding {
 			"Run podplace as the overlay's transformer.")
 }
 
+// ofHost rewords a finding about what a Flux or Argo CD resource builds, where an overlay's remedies do not help.
+func ofHost(host finding.Location, f finding.Finding) finding.Finding {
+	const remedy = "leave the folder to podplace patch with --exclude-path."
+	switch f.Line = host.Line; f.Code {
+	case finding.NotBuilt:
+		return host.Finding(f.Code, "its folder does not build here, so the rules were not checked against the names, "+
+			"namespace, labels, images or replicas that it sets. Check that they pick the same pods, or %s", remedy)
+	case finding.Overridden:
+		f.Message = host.Title() + " changes this pod's name, namespace, labels, images or replicas, so the rules " +
+			"ask for another placement than its file gets. Pick the pod by what its file says, or " + remedy
+	}
+	return f
+}
+
 // suspects names the files of an overlay that could place pods of a kind, those that name the kind first.
 func (r run[T]) suspects(o *overlay.Overlay, kind string) string {
 	var named, others []string

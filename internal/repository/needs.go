@@ -46,8 +46,12 @@ func (r run[T]) needsBuild(o *overlay.Overlay) bool {
 
 // isInDoubt reports whether there is a sign that a build would give another answer than the input's files do.
 func (r run[T]) isInDoubt(o *overlay.Overlay) bool {
-	return len(o.Placing) > 0 || o.Renames && r.job.Pipeline.Config.Engine.ReadsResource() ||
-		r.hasUnseenPods(o) || o.Reshapes && o.HasResource(r.seen.hasPodsIn)
+	return len(o.Placing) > 0 || r.hasUnseenPods(o) || r.mayPickOthers(o)
+}
+
+// mayPickOthers reports whether an overlay may change what the rules look at in a pod, besides its placement.
+func (r run[T]) mayPickOthers(o *overlay.Overlay) bool {
+	return o.Renames && r.job.Pipeline.Config.Engine.ReadsResource() || o.Reshapes && o.HasResource(r.seen.hasPodsIn)
 }
 
 // hasUnseenPods reports whether an overlay may have pods that the run has not edited, and was not told to leave out.

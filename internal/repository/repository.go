@@ -34,7 +34,7 @@ type run[T any] struct {
 	job    Job
 	read   pipeline.Reader[T]
 	tree   *overlay.Tree
-	gitOps gitOps
+	gitOps *gitOps
 	stamps stamps
 	// crds are the input's. They count in every build, as they do in a cluster.
 	crds *workload.CRDs
@@ -47,38 +47,39 @@ type run[T any] struct {
 
 // Collect is pipeline.Collect, with the overlays built and checked.
 func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
-	files, hasOverlays := job.Pipeline, len(job.Input.Kustomizations) > 0
+	files := job.Pipeline
 	files.Documents = source.Documents(job.Input.Files...)
 	files.CRDs = workload.NewCRDs(files.Documents, nil)
 	tree := overlay.Read(job.Input, job.Reader, files.Config)
 	r := run[T]{
-		job: job, read: read, tree: tree, gitOps: newGitOps(job.Input, tree), crds: files.CRDs, seen: &resourceSet{},
+		job: job, read: read, tree: tree, crds: files.CRDs, seen: &resourceSet{},
+		gitOps: &gitOps{tree: tree, finder: gitops.NewFinder(job.Input)},
 		stamps: stamps{files.Config.Spec(), &atomic.Bool{}}, admitters: workload.NewAdmitters(files.Documents, nil),
 	}
 
+	hasOverlays := len(job.Input.Kustomizations) > 0
+	mayHaveHosts := sync.OnceValue(func() bool { return slices.ContainsFunc(files.Documents, gitops.MayHold) })
+	mayBuild := hasOverlays || r.noticesOptions() && mayHaveHosts()
 	// A build needs the edits, and the whole of each List.
-	files.Edit, files.ChangedOnly = files.Edit || hasOverlays, files.ChangedOnly && !hasOverlays
-	patched := &carriers{finder: r.gitOps.finder, edited: map[string][]finding.Resource{}}
-	mayHaveCarriers := sync.OnceValue(func() bool {
-		return hasOverlays || slices.ContainsFunc(files.Documents, gitops.MayHold)
-	})
+	files.Edit, files.ChangedOnly = files.Edit || mayBuild, files.ChangedOnly && !mayBuild
+	edited := &editedResources{byFile: map[string][]finding.Resource{}}
 	files.Adjust = func(plan engine.Plan) engine.Plan {
-		if job.Pipeline.Edit && mayHaveCarriers() {
-			patched.add(plan)
+		if job.Pipeline.Edit && plan.Resource.File().Target != "" && (hasOverlays || mayHaveHosts()) {
+			edited.add(plan)
 		}
-		if hasOverlays {
+		if mayBuild {
 			r.seen.add(plan)
 		}
 		return r.adjustInstallers(plan)
 	}
 	pass := pipeline.Gather(files, read)
-	pass.Parts = append(pass.Parts, r.conflicts(patched)...)
+	pass.Parts = append(pass.Parts, r.conflicts(edited.byFile)...)
 	// After an error the edits are not whole, so a build would show nothing true.
-	if hasOverlays && !slices.ContainsFunc(pass.Parts, func(p pipeline.Part[T]) bool { return p.Findings.Failed() }) {
+	if mayBuild && !slices.ContainsFunc(pass.Parts, func(p pipeline.Part[T]) bool { return p.Findings.Failed() }) {
 		r.reported = keysOf(pass.Parts)
-		pass = r.withBuilds(pass)
+		pass = r.withHostBuilds(r.withBuilds(pass))
 	}
-	if job.Pipeline.ChangedOnly && hasOverlays {
+	if job.Pipeline.ChangedOnly && mayBuild {
 		editAgain(job)
 	}
 	// The rules may be meant for a patched carrier's pods.
@@ -88,16 +89,16 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 
 // adjustInstallers takes into account what is known of the pods that a resource installs.
 func (r run[T]) adjustInstallers(plan engine.Plan) engine.Plan {
+	hosts := r.gitOps.add(plan.Resource)
 	if len(plan.Unreached) == 0 {
 		return plan
 	}
-	sources := r.gitOps.finder.Sources(plan.Resource)
-	if slices.ContainsFunc(sources, func(s gitops.Source) bool { return s.Tool == gitops.OurPlugin }) {
+	if slices.ContainsFunc(hosts, func(h host) bool { return h.source.Tool == gitops.OurPlugin }) {
 		r.stamps.current.Store(true)
 	}
-	plan = r.gitOps.withoutReached(plan, sources)
+	plan = withoutReached(plan, hosts)
 	// An edit to a carrier's own folder could break its patches, however current those are.
-	if slices.ContainsFunc(sources, func(s gitops.Source) bool { return s.Entered }) {
+	if slices.ContainsFunc(hosts, func(h host) bool { return h.source.Entered }) {
 		return plan
 	}
 	return r.stamps.adjust(plan)
@@ -105,7 +106,7 @@ func (r run[T]) adjustInstallers(plan engine.Plan) engine.Plan {
 
 // withBuilds adds what the overlays' builds show to what the files did.
 func (r run[T]) withBuilds(pass pipeline.Pass[T]) pipeline.Pass[T] {
-	overlays := r.tree.TopLevel(r.gitOps.applies)
+	overlays := r.tree.TopLevel(r.gitOps.applied())
 	toBuild := slices.DeleteFunc(slices.Clone(overlays), func(o *overlay.Overlay) bool { return !r.needsBuild(o) })
 	var parts []pipeline.Part[T]
 	built := map[*overlay.Overlay]bool{}
@@ -116,15 +117,20 @@ func (r run[T]) withBuilds(pass pipeline.Pass[T]) pipeline.Pass[T] {
 		var build pipeline.Pass[T]
 		build, built[o] = r.check(o)
 		parts = append(parts, build.Parts...)
-		for rule, applied := range build.Applied {
-			pass.Applied[rule] = pass.Applied[rule] || applied
-		}
+		markApplied(pass.Applied, build.Applied)
 		if r.job.AsBuilt {
 			pass.Result.Pods += build.Result.Pods
 		}
 	}
 	pass.Parts = append(r.withoutHarmlessPatches(r.withoutBuilt(pass.Parts, built), overlays, built), parts...)
 	return pass
+}
+
+// markApplied adds the rules that applied in a build to those of the run.
+func markApplied(all, build []bool) {
+	for rule, applied := range build {
+		all[rule] = all[rule] || applied
+	}
 }
 
 // editAgain drops the edits to the input, and makes them as the job asks.
