@@ -29,10 +29,12 @@ func (b bench) fit() {
 			fmt.Printf("| %s | %s | %s | %d MiB |\n", c.name, format[0], milliseconds(m.time), m.peak/mebibyte)
 		}
 	}
-	b.poolGrowth(stream(requestingPods(1000, small)))
+	fmt.Println("\n| 1,000 pods | 200 Karpenter NodePools | 2,000 | Growth |\n|---|---|---|---|")
+	b.poolGrowth("Each selects one of 20 labels, or none", stream(requestingPods(1000, small)))
+	b.poolGrowth("No two need the same labels", stream(unlikePods(1000)))
 }
 
-func (b bench) poolGrowth(pods []byte) {
+func (b bench) poolGrowth(name string, pods []byte) {
 	against := func(n int) command {
 		pools := b.save(fmt.Sprint("pools", n, ".yaml"), yamlList(nodePools(n)))
 		return command{b.save("pods.yaml", pods), []string{b.podplace, "fit", "--nodes", pools, "-o", "json"}}
@@ -41,9 +43,8 @@ func (b bench) poolGrowth(pods []byte) {
 	checkOutput("fit", m[0], `"karpenter-199"`, 500)
 	checkOutput("fit", m[1], `"karpenter-1999"`, 500)
 	growth := m[1].time.Seconds() / m[0].time.Seconds()
-	goal(growth <= 12, "ten times the pools within 12× the time")
-	fmt.Printf("\n1,000 pods take %s against 200 Karpenter NodePools, and %s against 2,000. That is %.1f×.\n",
-		milliseconds(m[0].time), milliseconds(m[1].time), growth)
+	goal(growth <= 12, "%s, ten times the pools within 12× the time", name)
+	fmt.Printf("| %s | %s | %s | %.1f× |\n", name, milliseconds(m[0].time), milliseconds(m[1].time), growth)
 }
 
 // nodeMemory returns that of node i in KiB. Each node has less than the one before.
@@ -87,6 +88,20 @@ func requestingPods(n int, memory func(i int) int) [][]byte {
         maxSkew: 1
         whenUnsatisfiable: DoNotSchedule
         labelSelector: {matchLabels: {app: app-%[1]d}}
+`, i)
+	}
+	return docs
+}
+
+// unlikePods returns pooledPods that each avoid another label.
+func unlikePods(n int) [][]byte {
+	docs := pooledPods(n)
+	for i := range docs {
+		docs[i] = fmt.Appendf(docs[i], `      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions: [{key: team, operator: NotIn, values: [team-%d]}]
 `, i)
 	}
 	return docs
