@@ -12,7 +12,7 @@ func Manifests(input *source.Input) []byte {
 	var streams [][][]byte
 	for _, f := range input.Files {
 		if !f.Found || f.Role != source.Patch && !source.IsKustomization(f.Name) &&
-			slices.ContainsFunc(f.Stream.Documents, isResource) {
+			slices.ContainsFunc(f.Stream.Documents, (*manifest.Document).MayBeResource) {
 			streams = append(streams, f.Stream.Chunks())
 		}
 	}
@@ -21,7 +21,5 @@ func Manifests(input *source.Input) []byte {
 
 // HasResources reports whether there is any in manifests.
 func HasResources(manifests []byte) bool {
-	return slices.ContainsFunc(manifest.Split("", manifests).Documents, isResource)
+	return slices.ContainsFunc(manifest.Split("", manifests).Documents, (*manifest.Document).MayBeResource)
 }
-
-func isResource(d *manifest.Document) bool { return d.HasKey("kind") && d.HasKey("metadata") }

@@ -47,7 +47,7 @@ func (job Job) tasks(kustomizations *overlay.Tree, found []carrier) ([]task, err
 			applied[s.Folder] = true
 		}
 	}
-	topLevel := kustomizations.TopLevel(applied)
+	topLevel := kustomizations.TopLevel(applied, nil)
 	for _, c := range carriers {
 		t := task{carrier: c, origin: origin{folder: c.source().Folder}}
 		if c.kind != kustomizationFile && t.origin.folder == "" {

@@ -140,7 +140,10 @@ func (e *Engine) targets(plan Plan) bool {
 func (e *Engine) DependsOnNamespace(plan Plan) bool {
 	return slices.ContainsFunc(e.Rules, func(rule Rule) bool {
 		return slices.ContainsFunc(plan.Pods, func(p PodPlan) bool {
-			return rule.Scope.DependsOnNamespace(new(p.Pod.Subject(p.Pod.Placement)))
+			// An earlier rule may change the labels that the pod requires.
+			s := p.Pod.Subject(p.Pod.Placement)
+			s.PlacementUnknown = true
+			return rule.Scope.DependsOnNamespace(&s)
 		})
 	})
 }
@@ -151,12 +154,12 @@ func (e *Engine) Excludes(pod *workload.Pod) bool {
 	return slices.ContainsFunc(e.changes, func(c change) bool { return c.match(&s).Excluded })
 }
 
-// PassesOver reports whether any rule excludes a pod, or misses it only by its containers, labels or replicas.
+// PassesOver reports whether any rule excludes a pod, or misses it only by what a build may have overwritten.
 func (e *Engine) PassesOver(pod *workload.Pod) bool {
 	s := pod.Subject(pod.Placement)
 	return slices.ContainsFunc(e.changes, func(c change) bool {
 		m := c.match(&s)
-		return m.Excluded || !m.Targeted && m.ByTemplate
+		return m.Excluded || !m.Targeted && m.MissedAsBuilt
 	})
 }
 

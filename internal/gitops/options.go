@@ -6,7 +6,9 @@ import (
 	"errors"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/kustomize/api/types"
@@ -84,6 +86,22 @@ func (o Options) ApplyTo(k *types.Kustomization) {
 		}
 		k.CommonAnnotations = all
 	}
+}
+
+// targetWord is in each patch that changes what a target can look at, or has another host change it.
+var targetWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)labels|annotations|namespace|/metadata|commonMetadata|name(Prefix|Suffix)|images|replicas|components`)
+})
+
+// MayChangeTargets reports whether the options may change names, namespaces, labels, annotations, images or replicas.
+func (o Options) MayChangeTargets() bool {
+	if slices.ContainsFunc(o.Patches, func(p types.Patch) bool {
+		return targetWord().MatchString(p.Patch) || p.Options != nil && p.Options.AllowNameChange
+	}) {
+		return true
+	}
+	o.Patches = nil
+	return !o.IsZero()
 }
 
 // IsZero reports whether the host builds a folder as kustomize alone would.

@@ -19,6 +19,9 @@ func (d *Document) HasKey(key string) bool {
 	return d.Mentions(key+":") || d.WordsAfter(key) != nil
 }
 
+// MayBeResource reports whether the document's text has the keys of one.
+func (d *Document) MayBeResource() bool { return d.HasKey("kind") && d.HasKey("metadata") }
+
 // WordsAfter returns each word that may be the value of key, anywhere in the document's text.
 func (d *Document) WordsAfter(key string) []string {
 	const padding = "\"' \t\r\n"

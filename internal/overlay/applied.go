@@ -4,14 +4,12 @@ import (
 	"path/filepath"
 
 	"sigs.k8s.io/kustomize/api/types"
-
-	"podplace.dev/podplace/internal/source"
 )
 
 // Applied returns what a host builds from a folder, once change has put its options into the kustomization there.
-// file holds the host's resource. Whether it Transforms or Renames, and its OwnPatches, tell of the options alone.
-func (t *Tree) Applied(file *source.File, folder string, change func(*types.Kustomization)) *Overlay {
-	// What a host includes does not bear on which kustomizations are top-level.
+// Its OwnPatches are the host's alone.
+func (t *Tree) Applied(folder string, change func(*types.Kustomization)) *Overlay {
+	// What a host includes is noted apart, as it counts only if that is built.
 	defer func(included map[string]bool) { t.included = included }(t.included)
 	t.included = map[string]bool{}
 	l := entryReader{t, newOverlay(folder), filepath.Join(folder, kustomizationFile)}
@@ -25,6 +23,6 @@ func (t *Tree) Applied(file *source.File, folder string, change func(*types.Kust
 	change(&options)
 	l.entries(options)
 	change(&k)
-	l.overlay.File, l.overlay.kustomization = file, k
+	l.overlay.kustomization, l.overlay.Includes = k, t.included
 	return l.overlay
 }

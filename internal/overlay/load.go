@@ -3,6 +3,7 @@ package overlay
 import (
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -36,10 +37,16 @@ func (t *Tree) manifestsBelow(folder string) (entries []string, err error) {
 		case entry.IsDir() && source.KustomizationIn(path) != "":
 			entries = append(entries, "./"+filepath.ToSlash(below))
 			return filepath.SkipDir
-		case !entry.IsDir() && (extension == ".yaml" || extension == ".yml"):
+		case !entry.IsDir() && (extension == ".yaml" || extension == ".yml") && t.mayHoldResources(path):
 			entries = append(entries, "./"+filepath.ToSlash(below))
 		}
 		return err
 	})
 	return entries, err
+}
+
+// mayHoldResources is false for a file such as .sops.yaml or a chart's values. Flux fails on one, unless it ignores it.
+func (t *Tree) mayHoldResources(path string) bool {
+	text, err := t.text(source.Resolve(path))
+	return err != nil || slices.ContainsFunc(manifest.Split("", text).Parts(), (*manifest.Document).MayBeResource)
 }

@@ -17,6 +17,10 @@ import (
 type Overlay struct {
 	// File is nil if the kustomization is not in the input.
 	File *source.File
+	// Host names the Flux or Argo CD resource whose options it has, if any.
+	Host string
+	// Includes holds the folders that it lists, if it comes from Applied.
+	Includes map[string]bool
 	// Resources holds the files that it lists as such, and Patches those that it lists as patches.
 	Resources, Patches map[string]bool
 	// OwnPatches holds the text of its inline patches and its components', by their targets. Its bases' are left out.
@@ -123,9 +127,11 @@ func (t *Tree) All() []*Overlay {
 	return all
 }
 
-// TopLevel returns those of All that no other includes, and those whose folder is applied by itself.
-func (t *Tree) TopLevel(applied map[string]bool) []*Overlay {
-	return slices.DeleteFunc(t.All(), func(o *Overlay) bool { return t.included[o.folder] && !applied[o.folder] })
+// TopLevel returns those of All whose folder is applied as it is, and those that no other includes or has replaced.
+func (t *Tree) TopLevel(applied, replaced map[string]bool) []*Overlay {
+	return slices.DeleteFunc(t.All(), func(o *Overlay) bool {
+		return (t.included[o.folder] || replaced[o.folder]) && !applied[o.folder]
+	})
 }
 
 // At returns the kustomization in a folder, or nil if the input leads to none there.

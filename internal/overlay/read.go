@@ -62,10 +62,11 @@ func (l entryReader) entries(k types.Kustomization) {
 	o.isComponent = k.Kind == types.ComponentKind
 	//nolint:staticcheck // Deprecated fields are in wide use.
 	labels, jsonPatches, mergePatches := k.CommonLabels, k.PatchesJson6902, k.PatchesStrategicMerge
-	o.Renames = k.Namespace+k.NamePrefix+k.NameSuffix != "" || len(labels)+len(k.Labels)+len(k.CommonAnnotations) > 0
+	o.Renames = o.Renames || k.Namespace+k.NamePrefix+k.NameSuffix != "" ||
+		len(labels)+len(k.Labels)+len(k.CommonAnnotations) > 0
 	o.MayChangeNames = o.MayChangeNames || k.NamePrefix+k.NameSuffix != "" || len(k.Replacements)+len(k.Transformers) > 0
 	plain := types.Kustomization{TypeMeta: k.TypeMeta, Resources: k.Resources, Components: k.Components}
-	o.Transforms = !reflect.DeepEqual(k, plain)
+	o.Transforms = o.Transforms || !reflect.DeepEqual(k, plain)
 	for _, entry := range slices.Concat(k.Resources, k.Components) {
 		if path, included := l.follow(entry); included != nil {
 			o.include(included)

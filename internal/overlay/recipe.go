@@ -25,6 +25,10 @@ func (t *Tree) BuildRecipe(r Recipe) ([]Built, error) {
 	if err := CheckSize(r.Manifests); err != nil {
 		return nil, err
 	}
+	// A count for a name that the Manifests lack fails the build, and few rules look at any.
+	if !t.readsTemplate {
+		r.Kustomization.Replicas = nil
+	}
 	entryReader{t, o, filepath.Join(r.Folder, kustomizationFile)}.entries(r.Kustomization)
 	if r.Manifests != nil {
 		r.Kustomization.Resources = append(slices.Clip(r.Kustomization.Resources), manifestsFile)

@@ -48,7 +48,7 @@ func (r run[T]) conflicts(edited map[string][]finding.Resource) (parts []pipelin
 		// The other options come after the patches, and do not change what those match.
 		patching := gitops.Options{Patches: h.options.Patches, Components: h.options.Components}
 		if h.source.Folder != "" && !patching.IsZero() {
-			check(h.file, h.location, r.tree.Applied(h.file, h.source.Folder, patching.ApplyTo))
+			check(h.file, h.location, r.tree.Applied(h.source.Folder, patching.ApplyTo))
 		}
 	}
 	for _, o := range r.tree.All() {

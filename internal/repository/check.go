@@ -28,7 +28,7 @@ func (r run[T]) check(o *overlay.Overlay) (pass pipeline.Pass[T], ok bool) {
 		}
 		return r.only(o, r.notBuilt(o, "kustomize fails on it: "+overlay.Cause(err))), false
 	}
-	deployed := &deployment{engine: r.job.Pipeline.Config.Engine, resources: map[finding.Resource]engine.Plan{}}
+	deployed := &deployment{overlay: o, engine: r.job.Pipeline.Config.Engine, resources: map[finding.Resource]engine.Plan{}}
 	pass = r.gather(o, after, func(plan engine.Plan, origin string) engine.Plan {
 		return deployed.add(r.asDeployed(o, plan, origin))
 	})
@@ -62,6 +62,10 @@ func (r run[T]) gather(
 	for _, b := range built {
 		if b.Origin != "" && r.job.Input.File(b.Origin) == nil && r.job.Input.Excludes(b.Origin) {
 			continue
+		}
+		// kustomize notes "default" as the original namespace of a resource that had none, which no target is to match.
+		if r.seen.lacksNamespace(b.Origin, b.Node.GetKind(), b.OriginalName) {
+			_ = b.Node.PipeE(yaml.ClearAnnotation(source.PreviousNamespaces)) // What was built has its metadata in shape.
 		}
 		d := source.NodeDocuments([]*yaml.RNode{b.Node})[0]
 		d.File = &source.File{Name: o.File.Name, Target: o.File.Target}

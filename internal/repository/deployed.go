@@ -43,6 +43,7 @@ func withoutLostChanges(p engine.PodPlan) engine.PodPlan {
 
 // A deployment holds the plans for the build of the edited files.
 type deployment struct {
+	overlay   *overlay.Overlay
 	engine    *engine.Engine
 	mutex     sync.Mutex
 	resources map[finding.Resource]engine.Plan
@@ -80,9 +81,9 @@ func (d *deployment) after(plan engine.Plan) engine.Plan {
 		case p.Pod.WhyNoNode(p.Pod.Placement) == "" && p.Pod.WhyNoNode(p.After) != "":
 			harm = finding.List{unschedulable(p)}
 		case !p.After.Equivalent(wanted) && !p.Findings.Has(finding.Overridden) && d.engine.PassesOver(p.Pod):
-			harm = finding.List{editedThoughExcluded(p)}
+			harm = finding.List{editedThoughExcluded(d.overlay, p)}
 		case len(p.After.Spread) > 0 && p.Pod.SpreadsOthers(p.After) && !p.Pod.SpreadsOthers(wanted):
-			harm = finding.List{relabelled(p)}
+			harm = finding.List{relabelled(d.overlay, p)}
 		}
 		plan.Findings, p.Findings = append(plan.Findings, harm...), slices.Concat(p.Findings, harm)
 		plan.Pods[i] = withoutLostChanges(p)

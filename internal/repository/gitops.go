@@ -34,6 +34,8 @@ type host struct {
 	// reached says that the source goes through podplace's plugin, or that the run read
 	// its files and the host's patches and components leave the placement there as it is.
 	reached bool
+	// skipped says that the user has marked the resource to be left alone.
+	skipped bool
 }
 
 // add notes the sources of a resource, and returns them.
@@ -42,7 +44,7 @@ func (g *gitOps) add(r *workload.Resource) (hosts []host) {
 		// Patches of the older kinds are an error that leaves the rest readable.
 		options, err := gitops.ReadOptions(s.Options)
 		reached := s.Tool == gitops.OurPlugin || s.IsRead() && err == nil && !g.mayPlace(s.Folder, options)
-		hosts = append(hosts, host{r.File(), r.Locate(nil), s, options, reached && !r.InPatch})
+		hosts = append(hosts, host{r.File(), r.Locate(nil), s, options, reached && !r.InPatch, r.Skipped})
 	}
 	if hosts != nil && !r.Local {
 		g.mutex.Lock()
@@ -70,17 +72,6 @@ func (g *gitOps) seen() []host {
 		at, other := a.location, b.location
 		return cmp.Or(cmp.Compare(at.File, other.File), at.Line-other.Line, cmp.Compare(at.Title(), other.Title()))
 	})
-}
-
-// applied returns the folders that the hosts so far apply, and that the run read.
-func (g *gitOps) applied() map[string]bool {
-	folders := map[string]bool{}
-	for _, h := range g.seen() {
-		if h.source.IsRead() {
-			folders[h.source.Folder] = true
-		}
-	}
-	return folders
 }
 
 // withoutReached drops unreached from the plan of a resource if the pods of all its sources are reached.

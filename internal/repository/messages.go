@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +15,17 @@ import (
 
 func locate(o *overlay.Overlay) finding.Location {
 	return finding.Location{File: o.File.Name, Resource: finding.Resource{Kind: "Kustomization"}}
+}
+
+// builder names what builds an overlay.
+func builder(o *overlay.Overlay) string { return cmp.Or(o.Host, "this overlay") }
+
+// afterBuild is the remedy that applies the rules to an overlay's pods as they are built.
+func afterBuild(o *overlay.Overlay) string {
+	if o.Host != "" {
+		return "leave its folder to podplace patch with --exclude-path"
+	}
+	return "run podplace as the overlay's transformer"
 }
 
 func (r run[T]) describeObstacles(o *overlay.Overlay) string {
@@ -32,6 +44,11 @@ func (r run[T]) describeObstacles(o *overlay.Overlay) string {
 func (r run[T]) notBuilt(o *overlay.Overlay, why string) finding.List {
 	if !r.isInDoubt(o) {
 		return nil
+	}
+	if !source.IsKustomization(o.File.Name) {
+		return finding.List{locate(o).Finding(finding.NotBuilt,
+			"%s, so the files were read without the options of %s. Check that the rules pick the same pods with those, or %s.",
+			why, o.Host, afterBuild(o))}
 	}
 	return finding.List{locate(o).Finding(finding.NotBuilt,
 		"%s, so only its files were read. Pipe kustomize build to podplace to see all its pods, "+
@@ -79,35 +96,23 @@ func (r run[T]) lacksEdit(o *overlay.Overlay, p engine.PodPlan, origin string) f
 	if r.job.Pipeline.Config.Engine.ReadsResource() {
 		remedy += ", target it by the name, namespace and labels in its file"
 	}
-	return at.Finding(finding.Overridden,
-		"as this overlay builds it, the rules would still change its %s. %s, or run podplace as the overlay's transformer.",
-		strings.Join(fields, " and "), remedy)
-}
-
-func editedThoughExcluded(p engine.PodPlan) finding.Finding {
-	return p.Pod.Location().Finding(finding.Overridden,
-		"a rule leaves this pod out as the overlay builds it, but not as its file has it, so it gets the edit. "+
-			"Exclude it by the name, namespace or labels in its file, or run podplace as the overlay's transformer.")
-}
-
-func relabelled(p engine.PodPlan) finding.Finding {
-	return p.Pod.LocateField(placement.TopologySpread).Finding(finding.Overridden,
-		"this overlay gives the pods other labels than the new constraint selects, so it would spread nothing. "+
-			"Run podplace as the overlay's transformer.")
-}
-
-// ofHost rewords a finding about what a Flux or Argo CD resource builds, where an overlay's remedies do not help.
-func ofHost(host finding.Location, f finding.Finding) finding.Finding {
-	const remedy = "leave the folder to podplace patch with --exclude-path."
-	switch f.Line = host.Line; f.Code {
-	case finding.NotBuilt:
-		return host.Finding(f.Code, "its folder does not build here, so the rules were not checked against the names, "+
-			"namespace, labels, images or replicas that it sets. Check that they pick the same pods, or %s", remedy)
-	case finding.Overridden:
-		f.Message = host.Title() + " changes this pod's name, namespace, labels, images or replicas, so the rules " +
-			"ask for another placement than its file gets. Pick the pod by what its file says, or " + remedy
+	if o.Host != "" && len(o.Placing) == 0 {
+		remedy = "Target it by what its file says"
 	}
-	return f
+	return at.Finding(finding.Overridden, "as %s builds it, the rules would still change its %s. %s, or %s.",
+		builder(o), strings.Join(fields, " and "), remedy, afterBuild(o))
+}
+
+func editedThoughExcluded(o *overlay.Overlay, p engine.PodPlan) finding.Finding {
+	return p.Pod.Location().Finding(finding.Overridden,
+		"a rule leaves this pod out as %s builds it, but not as its file has it, so it gets the edit. "+
+			"Exclude it by the name, namespace or labels in its file, or %s.", builder(o), afterBuild(o))
+}
+
+func relabelled(o *overlay.Overlay, p engine.PodPlan) finding.Finding {
+	return p.Pod.LocateField(placement.TopologySpread).Finding(finding.Overridden,
+		"%s gives the pods other labels than the new constraint selects, so it would spread nothing. To avoid that, %s.",
+		builder(o), afterBuild(o))
 }
 
 // suspects names the files of an overlay that could place pods of a kind, those that name the kind first.

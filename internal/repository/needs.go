@@ -15,12 +15,17 @@ type resourceSet struct {
 	bases sync.Map
 	// files has the path of each file with a resource that has pods, or may get some from a patch.
 	files sync.Map
+	// noNamespace has the file, kind and name of each resource that has pods and names no namespace.
+	noNamespace sync.Map
 }
 
 func (s *resourceSet) add(plan engine.Plan) {
 	r := plan.Resource
 	if len(plan.Pods) > 0 && !plan.Pods[0].Pod.IsPatch {
 		s.bases.Store([2]string{r.ID.Kind, r.ID.Name}, true)
+		if r.ID.Namespace == "" {
+			s.noNamespace.Store([3]string{r.File().Target, r.ID.Kind, r.ID.Name}, true)
+		}
 	}
 	if r.Entry != nil && !r.Entry.IsLookAlike() || len(plan.Unreached) > 0 {
 		s.files.Store(r.File().Target, true)
@@ -29,6 +34,11 @@ func (s *resourceSet) add(plan engine.Plan) {
 
 func (s *resourceSet) hasBase(r finding.Resource) bool {
 	_, ok := s.bases.Load([2]string{r.Kind, r.Name})
+	return ok
+}
+
+func (s *resourceSet) lacksNamespace(path, kind, name string) bool {
+	_, ok := s.noNamespace.Load([3]string{path, kind, name})
 	return ok
 }
 
@@ -46,12 +56,8 @@ func (r run[T]) needsBuild(o *overlay.Overlay) bool {
 
 // isInDoubt reports whether there is a sign that a build would give another answer than the input's files do.
 func (r run[T]) isInDoubt(o *overlay.Overlay) bool {
-	return len(o.Placing) > 0 || r.hasUnseenPods(o) || r.mayPickOthers(o)
-}
-
-// mayPickOthers reports whether an overlay may change what the rules look at in a pod, besides its placement.
-func (r run[T]) mayPickOthers(o *overlay.Overlay) bool {
-	return o.Renames && r.job.Pipeline.Config.Engine.ReadsResource() || o.Reshapes && o.HasResource(r.seen.hasPodsIn)
+	return len(o.Placing) > 0 || o.Renames && r.job.Pipeline.Config.Engine.ReadsResource() ||
+		r.hasUnseenPods(o) || o.Reshapes && o.HasResource(r.seen.hasPodsIn)
 }
 
 // hasUnseenPods reports whether an overlay may have pods that the run has not edited, and was not told to leave out.

@@ -3,7 +3,6 @@
 package repository
 
 import (
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -59,7 +58,7 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 
 	hasOverlays := len(job.Input.Kustomizations) > 0
 	mayHaveHosts := sync.OnceValue(func() bool { return slices.ContainsFunc(files.Documents, gitops.MayHold) })
-	mayBuild := hasOverlays || r.noticesOptions() && mayHaveHosts()
+	mayBuild := hasOverlays || readsMoreThanPlacement(files.Config) && mayHaveHosts()
 	// A build needs the edits, and the whole of each List.
 	files.Edit, files.ChangedOnly = files.Edit || mayBuild, files.ChangedOnly && !mayBuild
 	edited := &editedResources{byFile: map[string][]finding.Resource{}}
@@ -77,7 +76,7 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 	// After an error the edits are not whole, so a build would show nothing true.
 	if mayBuild && !slices.ContainsFunc(pass.Parts, func(p pipeline.Part[T]) bool { return p.Findings.Failed() }) {
 		r.reported = keysOf(pass.Parts)
-		pass = r.withHostBuilds(r.withBuilds(pass))
+		pass = r.withBuilds(pass)
 	}
 	if job.Pipeline.ChangedOnly && mayBuild {
 		editAgain(job)
@@ -104,35 +103,6 @@ func (r run[T]) adjustInstallers(plan engine.Plan) engine.Plan {
 	return r.stamps.adjust(plan)
 }
 
-// withBuilds adds what the overlays' builds show to what the files did.
-func (r run[T]) withBuilds(pass pipeline.Pass[T]) pipeline.Pass[T] {
-	overlays := r.tree.TopLevel(r.gitOps.applied())
-	toBuild := slices.DeleteFunc(slices.Clone(overlays), func(o *overlay.Overlay) bool { return !r.needsBuild(o) })
-	var parts []pipeline.Part[T]
-	built := map[*overlay.Overlay]bool{}
-	for i, o := range toBuild {
-		if progress := r.job.Pipeline.Progress; progress != nil {
-			progress(i, len(toBuild), "overlays")
-		}
-		var build pipeline.Pass[T]
-		build, built[o] = r.check(o)
-		parts = append(parts, build.Parts...)
-		markApplied(pass.Applied, build.Applied)
-		if r.job.AsBuilt {
-			pass.Result.Pods += build.Result.Pods
-		}
-	}
-	pass.Parts = append(r.withoutHarmlessPatches(r.withoutBuilt(pass.Parts, built), overlays, built), parts...)
-	return pass
-}
-
-// markApplied adds the rules that applied in a build to those of the run.
-func markApplied(all, build []bool) {
-	for rule, applied := range build {
-		all[rule] = all[rule] || applied
-	}
-}
-
 // editAgain drops the edits to the input, and makes them as the job asks.
 func editAgain(job Job) {
 	for _, f := range job.Input.Files {
@@ -143,28 +113,6 @@ func editAgain(job Job) {
 }
 
 func (r run[T]) spec() v1alpha1.Spec { return r.job.Pipeline.Config.Spec() }
-
-// withoutBuilt drops the pods of the files that went into a build, whose own pods take their place.
-// A file that an overlay with no build uses too keeps its own.
-func (r run[T]) withoutBuilt(parts []pipeline.Part[T], built map[*overlay.Overlay]bool) []pipeline.Part[T] {
-	used, stillNeeded := map[string]bool{}, map[string]bool{}
-	for o, ok := range built {
-		if ok {
-			maps.Copy(used, o.Resources)
-			maps.Copy(used, o.Patches)
-		} else {
-			maps.Copy(stillNeeded, o.Resources)
-		}
-	}
-	for i, part := range parts {
-		if used[part.File.Target] && !stillNeeded[part.File.Target] {
-			if parts[i].ToFit = nil; r.job.AsBuilt {
-				parts[i].Values = nil
-			}
-		}
-	}
-	return parts
-}
 
 // A findingKey is the same for a finding about a file, and for that finding about what is built from it.
 type findingKey struct {

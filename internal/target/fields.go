@@ -34,6 +34,7 @@ type field struct {
 
 // The fields whose matching has a special case.
 const (
+	nameField          = "name"
 	namespaceField     = "namespace"
 	requiresLabelField = "requiresLabel"
 )
@@ -53,7 +54,7 @@ var fields = []field{{
 	texts:    func(s *Subject) []string { return []string{s.Kind} },
 	specific: true,
 }, {
-	name:       "name",
+	name:       nameField,
 	given:      func(t v1alpha1.Target) string { return t.Name },
 	texts:      func(s *Subject) []string { return s.Names },
 	ofResource: true,

@@ -30,8 +30,8 @@ type Match struct {
 	Specific bool
 	// NeedsNamespace says that the answer might be another if the resource named a namespace.
 	NeedsNamespace bool
-	// ByTemplate says that a target misses the pod only by its containers, labels or replicas.
-	ByTemplate bool
+	// MissedAsBuilt says that a target misses the pod only by what a build may have overwritten.
+	MissedAsBuilt bool
 	// Variable names a field of a target or exclusion that might match, once a variable in the pod has its value.
 	Variable string
 }
@@ -50,7 +50,7 @@ func (s Scope) Match(pod *Subject) Match {
 			m.Specific = m.Specific || slices.ContainsFunc(t, func(c Condition) bool { return c.spec.specific })
 		} else {
 			targetNeedsNamespace = targetNeedsNamespace || onlyNamespace(misses)
-			m.ByTemplate = m.ByTemplate || !slices.ContainsFunc(misses, func(c Condition) bool { return c.spec.shown == nil })
+			m.MissedAsBuilt = m.MissedAsBuilt || !slices.ContainsFunc(misses, Condition.survivesBuild)
 			m.Variable = cmp.Or(m.Variable, onlyVariable(misses, pod))
 		}
 	}

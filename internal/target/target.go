@@ -96,6 +96,12 @@ func (c Condition) isShown(s *Subject) bool {
 	return c.spec.shown == nil || s.Template != nil && c.spec.shown(s.Template)
 }
 
+// survivesBuild reports whether a pod that meets the condition in its file does so after any build. Its name does, as
+// targets match the original too.
+func (c Condition) survivesBuild() bool {
+	return c.Field == nameField || c.spec.shown == nil && !c.spec.ofResource
+}
+
 func (c Condition) holds(s *Subject) bool {
 	switch {
 	case !c.isShown(s):
