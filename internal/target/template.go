@@ -20,9 +20,9 @@ type Template interface {
 	ReplicasText() string
 }
 
-// hasVariable reports whether a condition looks at a value in the pod template that Flux or an OpenShift Template fills in later.
+// hasVariable reports whether a condition looks at a value, other than a name, that Flux or an OpenShift Template fills in later.
 func (c Condition) hasVariable(s *Subject) bool {
-	if c.spec.shown == nil || s.Template == nil {
+	if c.survivesBuild() || s.Template == nil {
 		return false
 	}
 	texts := c.saw(s)
