@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -88,20 +89,30 @@ func (o Options) ApplyTo(k *types.Kustomization) {
 	}
 }
 
-// targetWord is in each patch that changes what a target can look at, or has another host change it.
-var targetWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)labels|annotations|namespace|/metadata|commonMetadata|name(Prefix|Suffix)|images|replicas|components`)
+var metadataWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`labels|annotations|namespace|/metadata`)
 })
 
-// MayChangeTargets reports whether the options may change names, namespaces, labels, annotations, images or replicas.
+// MayChangeTargets reports whether the options may change names, namespaces, labels, annotations, images or replicas,
+// or a host among the resources.
 func (o Options) MayChangeTargets() bool {
 	if slices.ContainsFunc(o.Patches, func(p types.Patch) bool {
-		return targetWord().MatchString(p.Patch) || p.Options != nil && p.Options.AllowNameChange
+		return metadataWord().MatchString(p.Patch) || p.Options != nil && p.Options.AllowNameChange || mayPatchHost(p)
 	}) {
 		return true
 	}
 	o.Patches = nil
 	return !o.IsZero()
+}
+
+func mayPatchHost(p types.Patch) bool {
+	return slices.ContainsFunc([]string{"Kustomization", "Application"}, func(kind string) bool {
+		if p.Target == nil {
+			return strings.Contains(p.Patch, kind)
+		}
+		matches, _ := regexp.MatchString(p.Target.Kind, kind) // A bad pattern fails the host's own build.
+		return matches
+	})
 }
 
 // IsZero reports whether the host builds a folder as kustomize alone would.

@@ -2,8 +2,11 @@ package overlay
 
 import (
 	"path/filepath"
+	"slices"
 
 	"sigs.k8s.io/kustomize/api/types"
+
+	"podplace.dev/podplace/internal/source"
 )
 
 // Applied returns what a host builds from a folder, once change has put its options into the kustomization there.
@@ -16,6 +19,12 @@ func (t *Tree) Applied(folder string, change func(*types.Kustomization)) *Overla
 	k, err := t.Load(folder)
 	if err != nil {
 		l.blocked("cannot be read: %v", err)
+	}
+	// What the user leaves out of a folder with no kustomization, Flux may be told to ignore.
+	if source.KustomizationIn(folder) == "" {
+		k.Resources = slices.DeleteFunc(k.Resources, func(entry string) bool {
+			return t.input.Excludes(source.Resolve(filepath.Join(folder, entry)))
+		})
 	}
 	l.entries(k)
 	clear(l.overlay.OwnPatches)

@@ -4,12 +4,13 @@ import (
 	"maps"
 	"slices"
 
+	"podplace.dev/podplace/internal/finding"
 	"podplace.dev/podplace/internal/overlay"
 	"podplace.dev/podplace/internal/pipeline"
 )
 
 // maxRounds bounds how deep a build's changes to a host are followed, into the hosts which that one applies.
-const maxRounds = 8
+const maxRounds = 10
 
 // A build is what checking an overlay gave.
 type build[T any] struct {
@@ -20,65 +21,88 @@ type build[T any] struct {
 	hosts []host
 }
 
-// withBuilds adds what the builds of the top-level overlays show to what the files did.
-func (r run[T]) withBuilds(pass pipeline.Pass[T]) pipeline.Pass[T] {
-	overlays, builds := r.buildTopLevel()
-	var parts []pipeline.Part[T]
+// builds holds that of each overlay which has needed one.
+type builds[T any] map[*overlay.Overlay]*build[T]
+
+// succeeded says of each of the overlays whether it was built.
+func (all builds[T]) succeeded(overlays []*overlay.Overlay) map[*overlay.Overlay]bool {
 	built := map[*overlay.Overlay]bool{}
 	for _, o := range overlays {
-		b := builds[o]
-		if b == nil {
+		built[o] = all[o] != nil && all[o].ok
+	}
+	return built
+}
+
+// withBuilds adds what the builds of the top-level overlays show to what the files did.
+func (r run[T]) withBuilds(pass pipeline.Pass[T]) pipeline.Pass[T] {
+	overlays, all := r.buildTopLevel()
+	built := all.succeeded(overlays)
+	pass.Parts = r.withoutHarmlessPatches(r.withoutBuilt(pass.Parts, built), overlays, built)
+	// Several hosts' builds of one folder may find the same.
+	said := map[finding.Finding]bool{}
+	for _, o := range overlays {
+		if all[o] == nil {
 			continue
 		}
-		parts, built[o] = append(parts, b.pass.Parts...), b.ok
-		for rule, applied := range b.pass.Applied {
+		for _, part := range all[o].pass.Parts {
+			part.Findings = slices.DeleteFunc(part.Findings, func(f finding.Finding) bool { return said[f] })
+			for _, f := range part.Findings {
+				said[f] = true
+			}
+			pass.Parts = append(pass.Parts, part)
+		}
+		for rule, applied := range all[o].pass.Applied {
 			pass.Applied[rule] = pass.Applied[rule] || applied
 		}
 		if r.job.AsBuilt {
-			pass.Result.Pods += b.pass.Result.Pods
+			pass.Result.Pods += all[o].pass.Result.Pods
 		}
 	}
-	pass.Parts = append(r.withoutHarmlessPatches(r.withoutBuilt(pass.Parts, built), overlays, built), parts...)
 	return pass
 }
 
-// buildTopLevel returns the overlays that are deployed, and the builds of those that need one.
-// The hosts say which those are, and a build may change a host, so it goes on until nothing is new.
-func (r run[T]) buildTopLevel() (overlays []*overlay.Overlay, builds map[*overlay.Overlay]*build[T]) {
-	builds = map[*overlay.Overlay]*build[T]{}
+// buildTopLevel returns the overlays that are deployed, and their builds.
+// The hosts say which those are, and a build may change a host, so it goes on until they stay the same.
+func (r run[T]) buildTopLevel() (overlays []*overlay.Overlay, all builds[T]) {
+	all = builds[T]{}
 	inFiles, known := r.gitOps.seen(), hostedOverlays{}
 	for range maxRounds {
-		overlays = r.topLevel(deployedHosts(inFiles, overlays, builds), known, builds)
-		toBuild := slices.DeleteFunc(slices.Clone(overlays), func(o *overlay.Overlay) bool {
-			return builds[o] != nil || !r.needsBuild(o)
-		})
-		if len(toBuild) == 0 {
+		last := overlays
+		if overlays = r.topLevel(all.hosts(overlays, inFiles), known, all); slices.Equal(overlays, last) {
 			break
 		}
+		toBuild := slices.DeleteFunc(slices.Clone(overlays), func(o *overlay.Overlay) bool {
+			return all[o] != nil || !r.needsBuild(o)
+		})
 		for i, o := range toBuild {
 			if progress := r.job.Pipeline.Progress; progress != nil {
 				progress(i, len(toBuild), "overlays")
 			}
-			// Each build notes its own hosts.
-			r.gitOps = &gitOps{tree: r.tree, finder: r.gitOps.finder}
-			pass, ok := r.check(o)
-			builds[o] = &build[T]{pass, ok, r.gitOps.seen()}
+			all[o] = r.build(o)
 		}
 	}
-	return overlays, builds
+	return overlays, all
 }
 
-// deployedHosts returns the hosts as the overlays build them, and as they are in each file that is also used otherwise.
-func deployedHosts[T any](inFiles []host, overlays []*overlay.Overlay, builds map[*overlay.Overlay]*build[T]) []host {
-	var hosts []host
-	built := map[*overlay.Overlay]bool{}
+// build checks an overlay, and notes its hosts apart from those of the files.
+func (r run[T]) build(o *overlay.Overlay) *build[T] {
+	within := r
+	within.gitOps = &gitOps{tree: r.tree, finder: r.gitOps.finder}
+	pass, ok := within.check(o)
+	return &build[T]{pass, ok, within.gitOps.seen()}
+}
+
+// hosts returns them as the overlays build them, and as they are in each file that is also used otherwise.
+func (all builds[T]) hosts(overlays []*overlay.Overlay, inFiles []host) []host {
+	built := all.succeeded(overlays)
+	replaced := replacedFiles(built)
+	hosts := slices.DeleteFunc(slices.Clone(inFiles), func(h host) bool { return replaced[h.file.Target] })
 	for _, o := range overlays {
-		if built[o] = builds[o] != nil && builds[o].ok; built[o] {
-			hosts = append(hosts, builds[o].hosts...)
+		if built[o] {
+			hosts = append(hosts, all[o].hosts...)
 		}
 	}
-	replaced := replacedFiles(built)
-	return append(slices.DeleteFunc(slices.Clone(inFiles), func(h host) bool { return replaced[h.file.Target] }), hosts...)
+	return hosts
 }
 
 // replacedFiles returns the paths of those that went into a build, unless an overlay that was not built lists them too.

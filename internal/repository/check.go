@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -80,6 +81,10 @@ func (r run[T]) gather(
 		read = nil
 	}
 	pass := pipeline.Gather(job, read)
+	// A built host stands in the file that it came from.
+	for i, h := range r.gitOps.hosts {
+		r.gitOps.hosts[i].file = cmp.Or(r.job.Input.File(origins[h.file].Origin), h.file)
+	}
 	for i, part := range pass.Parts {
 		pass.Parts[i].Findings = slices.DeleteFunc(part.Findings, func(f finding.Finding) bool {
 			from := origins[part.File]

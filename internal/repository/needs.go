@@ -50,14 +50,14 @@ func (s *resourceSet) hasPodsIn(path string) bool {
 // needsBuild holds unless an overlay has no pods, or is only a list of the input's files and nothing judges it.
 func (r run[T]) needsBuild(o *overlay.Overlay) bool {
 	// Only a build shows which of the input's Namespaces and RuntimeClasses a base's pods meet.
-	judged := r.job.AsBuilt || len(r.spec().Nodes) > 0 || r.admitters.HaveSelectors()
+	judged := r.judges() || r.admitters.HaveSelectors()
 	return r.isInDoubt(o) || (o.Transforms || judged) && o.HasResource(r.seen.hasPodsIn)
 }
 
 // isInDoubt reports whether there is a sign that a build would give another answer than the input's files do.
 func (r run[T]) isInDoubt(o *overlay.Overlay) bool {
-	return len(o.Placing) > 0 || o.Renames && r.job.Pipeline.Config.Engine.ReadsResource() ||
-		r.hasUnseenPods(o) || o.Reshapes && o.HasResource(r.seen.hasPodsIn)
+	mayPickOthers := o.Reshapes || o.Renames && r.job.Pipeline.Config.Engine.ReadsResource()
+	return len(o.Placing) > 0 || r.hasUnseenPods(o) || mayPickOthers && o.HasResource(r.seen.hasPodsIn)
 }
 
 // hasUnseenPods reports whether an overlay may have pods that the run has not edited, and was not told to leave out.

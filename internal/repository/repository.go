@@ -58,7 +58,7 @@ func Collect[T any](job Job, read pipeline.Reader[T]) ([]T, pipeline.Result) {
 
 	hasOverlays := len(job.Input.Kustomizations) > 0
 	mayHaveHosts := sync.OnceValue(func() bool { return slices.ContainsFunc(files.Documents, gitops.MayHold) })
-	mayBuild := hasOverlays || readsMoreThanPlacement(files.Config) && mayHaveHosts()
+	mayBuild := hasOverlays || r.looksPastPlacement() && mayHaveHosts()
 	// A build needs the edits, and the whole of each List.
 	files.Edit, files.ChangedOnly = files.Edit || mayBuild, files.ChangedOnly && !mayBuild
 	edited := &editedResources{byFile: map[string][]finding.Resource{}}
@@ -111,6 +111,9 @@ func editAgain(job Job) {
 	job.Pipeline.Documents, job.Pipeline.Progress = source.Documents(job.Input.Files...), nil
 	pipeline.Run(job.Pipeline)
 }
+
+// judges reports whether the run shows the pods that are deployed, or checks them against nodes.
+func (r run[T]) judges() bool { return r.job.AsBuilt || len(r.spec().Nodes) > 0 }
 
 func (r run[T]) spec() v1alpha1.Spec { return r.job.Pipeline.Config.Spec() }
 

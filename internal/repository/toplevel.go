@@ -6,42 +6,52 @@ import (
 
 	"podplace.dev/podplace/internal/gitops"
 	"podplace.dev/podplace/internal/overlay"
-	"podplace.dev/podplace/internal/pipeline"
+	"podplace.dev/podplace/internal/seq"
 	"podplace.dev/podplace/internal/source"
 )
 
 // topLevel returns the overlays that are deployed. Where a host gives a folder's pods other namespaces, images
-// and the like, and the rules could notice, that is the folder with the host's options.
-func (r run[T]) topLevel(hosts []host, known hostedOverlays, builds map[*overlay.Overlay]*build[T]) []*overlay.Overlay {
+// and the like, and the run could notice, that is the folder with the host's options.
+func (r run[T]) topLevel(hosts []host, known hostedOverlays, all builds[T]) []*overlay.Overlay {
+	withOptions := map[string]bool{}
+	for _, h := range hosts {
+		withOptions[h.source.Folder] = withOptions[h.source.Folder] || r.notices(h)
+	}
 	var hosted []*overlay.Overlay
-	// asItIs holds the folders that a host applies with no such options.
-	asItIs, replaced, listed := map[string]bool{}, map[string]bool{}, map[*overlay.Overlay]bool{}
+	// asItIs holds the folders whose own kustomization stands for what a host applies.
+	asItIs, replaced := map[string]bool{}, map[string]bool{}
 	for _, h := range hosts {
 		folder := h.source.Folder
-		if !r.notices(h) {
+		// Without one, only its files could stand for that, and the other host's build takes their place.
+		if !r.notices(h) && (!withOptions[folder] || source.KustomizationIn(folder) != "") {
 			asItIs[folder] = asItIs[folder] || h.source.IsRead()
-		} else if o := known.of(r.tree, h); !listed[o] {
-			hosted, listed[o], replaced[folder] = append(hosted, o), true, true
-			if b := builds[o]; b != nil && b.ok {
-				maps.Copy(replaced, o.Includes)
-			}
+			continue
+		}
+		o := known.of(r.tree, h)
+		hosted, replaced[folder] = append(hosted, o), true
+		if b := all[o]; b != nil && b.ok {
+			maps.Copy(replaced, o.Includes)
+		} else if b != nil {
+			asItIs[folder] = true
 		}
 	}
-	return append(r.tree.TopLevel(asItIs, replaced), hosted...)
+	return append(r.tree.TopLevel(asItIs, replaced), seq.Unique(hosted)...)
 }
 
-// notices reports whether the rules look at anything that a host's options change in the pods of a folder that is reached.
+// notices reports whether the run could look at what a host's options change in the pods of a folder that is reached.
 func (r run[T]) notices(h host) bool {
-	if !readsMoreThanPlacement(r.job.Pipeline.Config) || !h.reached || h.skipped || h.source.Tool != gitops.Kustomize {
+	if !r.looksPastPlacement() || !h.reached || h.skipped || h.source.Tool != gitops.Kustomize || !h.options.MayChangeTargets() {
 		return false
 	}
+	// A kustomization that is left out is not built.
 	own := r.tree.At(h.source.Folder)
-	isLeftOut := (own == nil || own.File == nil) && source.KustomizationIn(h.source.Folder) != ""
-	return !isLeftOut && h.options.MayChangeTargets()
+	return own != nil && own.File != nil || source.KustomizationIn(h.source.Folder) == ""
 }
 
-func readsMoreThanPlacement(config *pipeline.Config) bool {
-	return config.Engine.ReadsResource() || config.Engine.ReadsTemplate()
+// looksPastPlacement reports whether the rules pick pods by anything else, or the run judges the pods.
+func (r run[T]) looksPastPlacement() bool {
+	rules := r.job.Pipeline.Config.Engine
+	return rules.ReadsResource() || rules.ReadsTemplate() || r.judges()
 }
 
 // hostedOverlays holds, by folder, what it gives with each host's options.

@@ -50,7 +50,7 @@ func (s Scope) Match(pod *Subject) Match {
 			m.Specific = m.Specific || slices.ContainsFunc(t, func(c Condition) bool { return c.spec.specific })
 		} else {
 			targetNeedsNamespace = targetNeedsNamespace || onlyNamespace(misses)
-			m.MissedAsBuilt = m.MissedAsBuilt || !slices.ContainsFunc(misses, Condition.survivesBuild)
+			m.MissedAsBuilt = m.MissedAsBuilt || !slices.ContainsFunc(misses, func(c Condition) bool { return !c.isSetLater() })
 			m.Variable = cmp.Or(m.Variable, onlyVariable(misses, pod))
 		}
 	}

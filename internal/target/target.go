@@ -96,10 +96,10 @@ func (c Condition) isShown(s *Subject) bool {
 	return c.spec.shown == nil || s.Template != nil && c.spec.shown(s.Template)
 }
 
-// survivesBuild reports whether a pod that meets the condition in its file does so after any build. Its name does, as
-// targets match the original too.
-func (c Condition) survivesBuild() bool {
-	return c.Field == nameField || c.spec.shown == nil && !c.spec.ofResource
+// isSetLater reports whether a build or a variable may change what the condition looks at.
+// A name does not count: a target can always go by the one in the file.
+func (c Condition) isSetLater() bool {
+	return c.spec.shown != nil || c.spec.ofResource && c.Field != nameField
 }
 
 func (c Condition) holds(s *Subject) bool {

@@ -20,16 +20,28 @@ type Template interface {
 	ReplicasText() string
 }
 
-// hasVariable reports whether a condition looks at a value, other than a name, that Flux or an OpenShift Template fills in later.
+// hasVariable reports whether a condition looks at a value that Flux or an OpenShift Template fills in later.
 func (c Condition) hasVariable(s *Subject) bool {
-	if c.survivesBuild() || s.Template == nil {
+	if !c.isSetLater() || s.Template == nil {
 		return false
 	}
 	texts := c.saw(s)
 	if c.spec.number != nil {
 		texts = []string{s.Template.ReplicasText()}
 	}
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, "${") })
+	return slices.ContainsFunc(texts, func(text string) bool {
+		start, _, isVariable := strings.Cut(text, "${")
+		return isVariable && c.mayMatchAfter(start)
+	})
+}
+
+// mayMatchAfter is false if no text that starts so can meet the condition.
+func (c Condition) mayMatchAfter(start string) bool {
+	if c.pattern == nil {
+		return true
+	}
+	literal, _ := c.pattern.LiteralPrefix()
+	return strings.HasPrefix(literal, start) || strings.HasPrefix(start, literal)
 }
 
 // noQuantity matches nothing, zero in any unit, and what is negative.
