@@ -129,7 +129,9 @@ func IsKubernetesGroup(group string) bool {
 func (c *Catalog) All() []*Entry {
 	all := slices.Clone(c.own)
 	for _, name := range slices.Sorted(maps.Keys(files())) {
-		all = append(all, decodeAll(files()[name]())...)
+		for _, entry := range files()[name]() {
+			all = append(all, entry())
+		}
 	}
 	return all
 }

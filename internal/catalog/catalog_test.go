@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +33,24 @@ func TestEveryEntryCanBeLookedUpAndNamesItsSource(t *testing.T) {
 		}
 	}
 	t.Logf("%d custom kinds", len(custom))
+}
+
+func TestAnEntryReadsTheSameAloneAsInItsFile(t *testing.T) {
+	for name, entries := range files() {
+		text, err := kindFiles.ReadFile("kinds/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		items := mustParse(name, string(text))
+		if len(entries()) != len(items) {
+			t.Fatalf("%s was cut into %d entries, but has %d", name, len(entries()), len(items))
+		}
+		for i, entry := range entries() {
+			if got, want := entry().Kind, mustDecode(name, i, items[i]).Kind; !reflect.DeepEqual(got, want) {
+				t.Errorf("entry %d of %s is %+v, want %+v", i, name, got, want)
+			}
+		}
+	}
 }
 
 func TestTheDocsListEveryKind(t *testing.T) {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"embed"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,70 +19,73 @@ import (
 //go:embed kinds/*.yaml
 var kindFiles embed.FS
 
-// lookupTable has a line for each entry in kindFiles: its group, kind and name, and the file. make index writes it.
+// lookupTable has a line for each entry in kindFiles: its group, kind and name, the file, and its index there.
+// make index writes it.
 //
 //go:embed lookup.tsv
 var lookupTable string
 
 const builtinFile = "builtin.yaml"
 
-// A storedEntry is an embedded one, which is decoded when it is first needed.
-type storedEntry struct {
-	groupKind groupKind
-	name      string
-	entry     func() *Entry
-}
+// A lazyEntry is decoded when it is first needed. Decoding them all would take longer than most runs.
+type lazyEntry = func() *Entry
 
-// files returns, by name, a function that parses each file once. Decoding them all would take longer than most runs.
-var files = sync.OnceValue(func() map[string]func() []storedEntry {
+// files returns, by name, a function that gives each file's entries.
+var files = sync.OnceValue(func() map[string]func() []lazyEntry {
 	list, _ := kindFiles.ReadDir("kinds")
-	loaders := map[string]func() []storedEntry{}
+	loaders := map[string]func() []lazyEntry{}
 	for _, file := range list {
-		loaders[file.Name()] = sync.OnceValue(func() []storedEntry {
+		loaders[file.Name()] = sync.OnceValue(func() []lazyEntry {
 			text, _ := kindFiles.ReadFile("kinds/" + file.Name())
-			return mustParse(file.Name(), text)
+			return splitEntries(file.Name(), string(text))
 		})
 	}
 	return loaders
 })
 
-// mustParse reads a list of entries. It panics on a bad one, which the tests rule out.
-func mustParse(name string, text []byte) []storedEntry {
-	root, err := manifest.Parse(text)
+// splitEntries cuts a file at the dash that starts each entry.
+// An entry is parsed on its own, unless it needs an anchor from an earlier one.
+func splitEntries(name, text string) []lazyEntry {
+	whole := sync.OnceValue(func() []*yaml.Node { return mustParse(name, text) })
+	var entries []lazyEntry
+	for i, own := range strings.Split("\n"+text, "\n- ")[1:] {
+		entries = append(entries, sync.OnceValue(func() *Entry {
+			if alone, err := yaml.Parse("  " + own + "\n"); err == nil {
+				return mustDecode(name, i, alone.YNode())
+			}
+			return mustDecode(name, i, whole()[i])
+		}))
+	}
+	return entries
+}
+
+// mustParse returns the items of a list of entries. Like mustDecode, it panics on what the tests rule out.
+func mustParse(name, text string) []*yaml.Node {
+	root, err := manifest.Parse([]byte(text))
 	if err != nil || !tree.Is(root, yaml.SequenceNode) {
 		panic(fmt.Sprintf("catalog %s is no list: %v", name, err))
 	}
-	stored := make([]storedEntry, len(root.Content))
-	for i, item := range root.Content {
-		key := groupKind{tree.TextAt(item, "group"), tree.TextAt(item, "kind")}
-		stored[i] = storedEntry{key, tree.TextAt(item, "name"), sync.OnceValue(func() *Entry {
-			var kind v1alpha1.Kind
-			at := tree.Path{}.Item(i)
-			check := validate.Checker{Problems: shorthand.Strict.Decode(item, at, &kind)}
-			entry := compiler{&check, name == builtinFile}.entry(at, kind)
-			if len(check.Problems) > 0 {
-				panic(fmt.Sprintf("catalog %s: %v", name, check.Problems))
-			}
-			return entry
-		})}
-	}
-	return stored
+	return root.Content
 }
 
-func decodeAll(stored []storedEntry) []*Entry {
-	entries := make([]*Entry, len(stored))
-	for i, s := range stored {
-		entries[i] = s.entry()
+// mustDecode returns the entry that is item i of the named list.
+func mustDecode(name string, i int, item *yaml.Node) *Entry {
+	var kind v1alpha1.Kind
+	at := tree.Path{}.Item(i)
+	check := validate.Checker{Problems: shorthand.Strict.Decode(item, at, &kind)}
+	entry := compiler{&check, name == builtinFile}.entry(at, kind)
+	if len(check.Problems) > 0 {
+		panic(fmt.Sprintf("catalog %s: %v", name, check.Problems))
 	}
-	return entries
+	return entry
 }
 
 type groupKind struct{ group, kind string }
 
 // A listing is a line of the lookupTable.
 type listing struct {
-	groupKind  groupKind
 	name, file string
+	index      int
 }
 
 type listings struct {
@@ -98,7 +102,8 @@ var table = sync.OnceValue(func() listings {
 		if strings.Contains(key.group+key.kind, "*") {
 			t.wildcards = append(t.wildcards, key)
 		} else {
-			t.byKind[key] = append(t.byKind[key], listing{key, cells[2], cells[3]})
+			index, _ := strconv.Atoi(cells[4])
+			t.byKind[key] = append(t.byKind[key], listing{cells[2], cells[3], index})
 		}
 	}
 	return t
@@ -108,13 +113,8 @@ var table = sync.OnceValue(func() listings {
 func embedded(group, kind, name string) []*Entry {
 	var found []*Entry
 	for _, l := range table().byKind[groupKind{group, kind}] {
-		if l.name != "" && l.name != name {
-			continue
-		}
-		for _, s := range files()[l.file]() {
-			if s.groupKind == l.groupKind && s.name == l.name {
-				found = append(found, s.entry())
-			}
+		if l.name == "" || l.name == name {
+			found = append(found, files()[l.file]()[l.index]())
 		}
 	}
 	return found

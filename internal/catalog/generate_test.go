@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -21,14 +22,23 @@ import (
 // make index runs these tests with UPDATE=1, which writes the tables.
 
 func TestGeneratedLookupTable(t *testing.T) {
-	var lines []string
+	type row struct {
+		cells string
+		index int
+	}
+	var rows []row
 	for name, entries := range files() {
-		for _, e := range decodeAll(entries()) {
-			lines = append(lines, strings.Join([]string{e.Group, e.Kind.Kind, e.Name, name}, "\t")+"\n")
+		for i, entry := range entries() {
+			e := entry()
+			rows = append(rows, row{strings.Join([]string{e.Group, e.Kind.Kind, e.Name, name}, "\t"), i})
 		}
 	}
-	slices.Sort(lines)
-	testenv.Golden(t, "lookup.tsv", strings.Join(slices.Compact(lines), ""))
+	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.cells, b.cells), a.index-b.index) })
+	var text []byte
+	for _, r := range rows {
+		text = fmt.Appendf(text, "%s\t%d\n", r.cells, r.index)
+	}
+	testenv.Golden(t, "lookup.tsv", string(text))
 }
 
 // judgedSelector is the one value of a row's judged under which the tolerations are still those of the kind's own pods.

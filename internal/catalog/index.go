@@ -36,8 +36,10 @@ func Indexed(group, kind string) []*Entry {
 	if entries, ok := decoded.Load(groupKind{group, kind}); ok {
 		return entries.([]*Entry)
 	}
-	entries := decodeAll(mustParse(kind, []byte(text)))
-	for _, e := range entries {
+	var entries []*Entry
+	for i, item := range mustParse(kind, text) {
+		e := mustDecode(kind, i, item)
+		entries = append(entries, e)
 		// Some sources have lost the case of the kind.
 		if e.Kind.Kind == strings.ToLower(kind) {
 			e.Kind.Kind = kind
