@@ -24,6 +24,8 @@ func Each[D interface{ Size() int }](documents []D, work func(i int)) {
 			_ = budget.Acquire(context.Background(), weight) // It fails only if the context ends.
 			work(i)
 			budget.Release(weight)
+			// With every core busy, a collection would otherwise wait for its turn, and slow all writes meanwhile.
+			runtime.Gosched()
 		}
 	}
 	for range min(runtime.GOMAXPROCS(0), len(documents)) - 1 {

@@ -33,10 +33,8 @@ func JSON(n *yaml.Node) string {
 
 // elements iterates over a collection's keys, which are nil in a list, and values.
 func elements(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	if tree.Is(n, yaml.MappingNode) {
-		return tree.Entries(n)
-	}
 	return func(yield func(key, value *yaml.Node) bool) {
+		tree.Entries(n)(yield)
 		for _, item := range tree.Items(n) {
 			if !yield(nil, item) {
 				return
