@@ -70,7 +70,9 @@ func (p *Pool) readRequirements(r reader) {
 			r.check.Fail(at.Item(i).Key("values"), "operator %s needs one whole number, in quotes", item.Operator)
 		}
 		p.labels.narrow(key, v)
-		p.minValues[key] = max(p.minValues[key], item.MinValues)
+		if item.MinValues > p.minValues[key] {
+			p.minValues[key] = item.MinValues
+		}
 	}
 }
 

@@ -135,6 +135,18 @@ func TestAPoolOfAnUnknownProviderReadsAlikeEachTime(t *testing.T) {
 	}
 }
 
+func TestAnUnknownProviderMaySetItsOwnLabelsAndThoseOfAnyOther(t *testing.T) {
+	root, _ := manifest.Parse([]byte("spec: {template: {spec: {nodeClassRef: {group: example.com, kind: C, name: c}}}}"))
+	p, _ := Read("karpenter.sh", "NodePool", root)
+	for key, want := range map[string]Match{
+		"example.com/size": Maybe, "karpenter.k8s.aws/instance-size": Maybe, "example.org/size": No,
+	} {
+		if got := p.Match(NewNeed(map[string]string{key: "large"}, nil, nil, false)).Match; got != want {
+			t.Errorf("%s: got %d, want %d", key, got, want)
+		}
+	}
+}
+
 func TestAMachineSetMayAnnounceABetaLabel(t *testing.T) {
 	const labels = "labels: beta.kubernetes.io/arch=arm64"
 	root, _ := manifest.Parse([]byte("metadata: {annotations: {" + autoscalerPrefix + labels + "}}"))

@@ -15,6 +15,8 @@ type provider struct {
 	labels []string
 	// zoneAlias is a key that it reads as the zone.
 	zoneAlias string
+	// group is a domain of keys too, for a provider that is not known.
+	group string
 }
 
 // providers are by the group of their node class.
@@ -29,24 +31,25 @@ var providers = map[string]provider{
 	},
 }
 
-// providerOf returns that of a group. One that is not known may have the labels of any.
-func providerOf(group string) provider {
-	p, known := providers[group]
-	if !known {
-		p.labels = []string{group}
-		for _, other := range providers {
-			p.labels = append(append(p.labels, other.zoneAlias), other.labels...)
-		}
-		// Pools are compared, so the map's order must not show.
-		slices.Sort(p.labels)
+// labelsOfAny are what a provider that is not known may have.
+var labelsOfAny = func() (labels []string) {
+	for _, p := range providers {
+		labels = append(append(labels, p.zoneAlias), p.labels...)
 	}
-	return p
+	return labels
+}()
+
+func providerOf(group string) provider {
+	if p, known := providers[group]; known {
+		return p
+	}
+	return provider{labels: labelsOfAny, group: group}
 }
 
 // knows reports whether the provider may set a label.
 func (p provider) knows(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")
-	return slices.Contains(p.labels, domain) || slices.Contains(p.labels, key)
+	return p.group != "" && domain == p.group || slices.Contains(p.labels, domain) || slices.Contains(p.labels, key)
 }
 
 func (p provider) stableKey(key string) string {
