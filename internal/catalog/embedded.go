@@ -45,6 +45,7 @@ var files = sync.OnceValue(func() map[string]func() []lazyEntry {
 
 // splitEntries cuts a file at the dash that starts each entry.
 // An entry is parsed on its own, unless it needs an anchor from an earlier one.
+// That attempt avoids manifest.Parse, which would search at length for the cause of its failure.
 func splitEntries(name, text string) []lazyEntry {
 	whole := sync.OnceValue(func() []*yaml.Node { return mustParse(name, text) })
 	var entries []lazyEntry

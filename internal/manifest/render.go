@@ -32,6 +32,7 @@ func JSON(n *yaml.Node) string {
 }
 
 // elements iterates over a collection's keys, which are nil in a list, and values.
+// It returns the same function for both, so that the compiler can inline it.
 func elements(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(key, value *yaml.Node) bool) {
 		tree.Entries(n)(yield)
